@@ -1,0 +1,1 @@
+target_sources(urlsieve PRIVATE file.cc replace_file.cc)

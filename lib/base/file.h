@@ -1,0 +1,56 @@
+#ifndef URLSIEVE_BASE_FILE_H_
+#define URLSIEVE_BASE_FILE_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace urlsieve {
+
+// The error that errno names.
+absl::Status ErrnoError();
+
+// Owns a file descriptor, or -1.
+class Descriptor {
+ public:
+  explicit Descriptor(int fd) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor();
+
+  int get() const { return fd_; }
+
+ private:
+  int fd_;
+};
+
+// A regular file, open for reading. Thread-safe. Errors give the cause and
+// leave it to the caller to name the file.
+class File {
+ public:
+  static absl::StatusOr<File> Open(const std::string& path);
+
+  // The size when it was opened.
+  uint64_t size() const { return size_; }
+
+  // Fills all of `out`, or fails.
+  absl::Status ReadAt(uint64_t offset, std::span<char> out) const;
+  absl::StatusOr<std::string> ReadAll() const;
+
+ private:
+  File(Descriptor fd, uint64_t size) : fd_(std::move(fd)), size_(size) {}
+
+  Descriptor fd_;
+  uint64_t size_;
+};
+
+}  // namespace urlsieve
+
+#endif  // URLSIEVE_BASE_FILE_H_

@@ -1,0 +1,102 @@
+#include "urlsieve/replace_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <random>
+
+#include "base/file.h"
+#include "base/status.h"
+
+namespace urlsieve {
+namespace {
+
+namespace fs = std::filesystem;
+
+absl::Status WriteAll(int fd, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t size = write(fd, bytes.data(), bytes.size());
+    if (size < 0 && errno == EINTR) continue;
+    if (size < 0) return ErrnoError();
+    bytes.remove_prefix(size);
+  }
+  return absl::OkStatus();
+}
+
+// Gives `fd` the owner, mode and access list of `old`, if that exists.
+absl::Status InheritAccess(const fs::path& old, int fd) {
+  struct stat info{};
+  if (stat(old.c_str(), &info) != 0) {
+    return errno == ENOENT ? absl::OkStatus() : ErrnoError();
+  }
+  if (!S_ISREG(info.st_mode)) {
+    return absl::InvalidArgumentError("not a regular file");
+  }
+  // Only root can give a file away. Losing the group matters only if the group
+  // could read what others cannot.
+  const bool only_group_reads = (info.st_mode & (S_IRGRP | S_IROTH)) == S_IRGRP;
+  if (fchown(fd, info.st_uid, info.st_gid) != 0 &&
+      fchown(fd, -1, info.st_gid) != 0 && only_group_reads) {
+    return About("cannot keep its group", ErrnoError());
+  }
+  if (fchmod(fd, info.st_mode & 0777) != 0) return ErrnoError();
+
+  constexpr const char* kAccessList = "system.posix_acl_access";
+  std::string list(1 << 16, '\0');
+  const ssize_t size =
+      getxattr(old.c_str(), kAccessList, list.data(), list.size());
+  if (size > 0 && fsetxattr(fd, kAccessList, list.data(), size, 0) != 0) {
+    return About("cannot keep its access list", ErrnoError());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status FillAndRename(int fd, const fs::path& draft,
+                           const fs::path& target,
+                           std::span<const std::string_view> pieces) {
+  URLSIEVE_TRY(InheritAccess(target, fd));
+  for (const std::string_view piece : pieces) URLSIEVE_TRY(WriteAll(fd, piece));
+  if (fsync(fd) != 0 || rename(draft.c_str(), target.c_str()) != 0) {
+    return ErrnoError();
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Replace(const std::string& path,
+                     std::span<const std::string_view> pieces) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::path(".") / path, error);
+  if (error) return absl::InvalidArgumentError(error.message());
+  const fs::path folder = target.parent_path();
+  const Descriptor folder_fd(open(folder.c_str(), O_DIRECTORY | O_CLOEXEC));
+  if (folder_fd.get() < 0) return ErrnoError();
+
+  std::random_device random;
+  const fs::path draft =
+      folder / Concat(".urlsieve-", absl::Hex(random()), absl::Hex(random()));
+  const Descriptor fd(
+      open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (fd.get() < 0) return ErrnoError();
+  absl::Status status = FillAndRename(fd.get(), draft, target, pieces);
+  if (!status.ok()) {
+    unlink(draft.c_str());
+    return status;
+  }
+  if (fsync(folder_fd.get()) != 0) {
+    return About("written, but its folder was not synced", ErrnoError());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status ReplaceFile(const std::string& path,
+                         std::span<const std::string_view> pieces) {
+  return About(path, Replace(path, pieces));
+}
+
+}  // namespace urlsieve

@@ -1,0 +1,3 @@
+pkg_check_modules(urlsieve_psl REQUIRED IMPORTED_TARGET GLOBAL libpsl)
+target_link_libraries(urlsieve_compiler PRIVATE PkgConfig::urlsieve_psl)
+target_sources(urlsieve_compiler PRIVATE public_suffixes.cc)

@@ -1,0 +1,46 @@
+#ifndef URLSIEVE_DB_WRITER_H_
+#define URLSIEVE_DB_WRITER_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "db/rule.h"
+#include "urlsieve/database.h"
+
+namespace urlsieve::db {
+
+// A database file that has not been stored yet.
+struct Image {
+  DatabaseInfo info;
+  std::vector<std::string> pieces;  // The file is these, one after another.
+
+  std::string Joined() const;
+};
+
+// Collects rules, merges the equal ones, and lays out the file. The same feeds
+// with the same rules give the same bytes, whatever the order of the rules.
+class Writer {
+ public:
+  Writer();
+  ~Writer();
+
+  // Returns the number by which Add() knows the feed.
+  uint32_t AddFeed(std::string name);
+
+  // Copies the rule. Fails past kMaxRules.
+  absl::Status Add(const Rule& rule, RuleKind kind, uint32_t feed);
+
+  absl::StatusOr<Image> Finish(const FilterChoice& filter) &&;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace urlsieve::db
+
+#endif  // URLSIEVE_DB_WRITER_H_

@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+add_executable(urlsieve_command ${sources})
+set_target_properties(urlsieve_command PROPERTIES OUTPUT_NAME urlsieve)
+target_include_directories(urlsieve_command PRIVATE .)
+target_compile_definitions(urlsieve_command
+                           PRIVATE URLSIEVE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(
+  urlsieve_command PRIVATE urlsieve::compiler absl::str_format CLI11::CLI11
+                           nlohmann_json::nlohmann_json Threads::Threads)
