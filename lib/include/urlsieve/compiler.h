@@ -1,0 +1,137 @@
+// Turns feeds, as they are published, into a database.
+#ifndef URLSIEVE_COMPILER_H_
+#define URLSIEVE_COMPILER_H_
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "urlsieve/database.h"
+#include "urlsieve/export.h"
+
+namespace urlsieve {
+
+inline constexpr uint64_t kMaxFeedBytes = uint64_t{4} << 30;  // Unpacked.
+
+// What FeedOptions::format may be.
+URLSIEVE_EXPORT std::vector<std::string> FeedFormats();
+
+struct FeedOptions {
+  // Its entries are allow rules.
+  bool allow = false;
+  // By default a feed is named after its file, with its folder where names
+  // repeat. Feeds of one name are one feed.
+  std::string name = {};
+  // By default the content tells.
+  std::string format = {};
+  // A table's column, by name or by number from 1, or a JSON member's name.
+  std::string column = {};
+  // Use `column` only if the content does not tell.
+  bool column_is_fallback = false;
+};
+
+struct FeedFile {
+  std::string path;  // A file, a directory, or "-" for standard input.
+  FeedOptions options = {};
+};
+
+// The lines of a feed of which one thing is to be said.
+struct Remark {
+  struct Example {
+    uint64_t line = 0;
+    std::string text;  // As the feed has it, cut short.
+  };
+  std::string reason;
+  uint64_t count = 0;
+  std::vector<Example> examples;  // The first few.
+};
+
+// What became of one file, or of one member of an archive.
+struct FeedReport {
+  std::string name;
+  std::string source;
+  std::string format;
+  std::string column;  // Of a table.
+  bool allow = false;
+  uint64_t read = 0;          // Rules, repeats included.
+  uint64_t rules = 0;         // Distinct rules of the feed with this name.
+  uint64_t unique_rules = 0;  // Those that no other feed lists.
+  std::vector<Remark> skipped;
+  std::vector<Remark> narrowed;
+  std::vector<Remark> warnings;
+};
+
+// A block rule that an allow rule overrides, wholly or in part.
+struct UndoneRule {
+  std::string rule;
+  std::vector<std::string> feeds;
+  std::string allow_rule;
+};
+
+struct CompileReport {
+  DatabaseInfo database;
+  uint64_t read = 0;    // Rules in all feeds, repeats included.
+  uint64_t merged = 0;  // The repeats.
+  std::vector<FeedReport> feeds;
+  // Files in directories and archives that are not feeds, such as a README.
+  std::vector<std::string> ignored_files;
+  std::vector<UndoneRule> undone;  // Filled in by Compiler::Write().
+};
+
+struct CompilerOptions {
+  FilterChoice filter = {};
+  // Each lifts a guard: against a feed with no rule, one that has lost over
+  // half of 100 rules or more, and one that is gone while others stay.
+  bool accept_empty = false;
+  bool accept_shrunk = false;
+  bool accept_dropped = false;
+  // Called now and then with the feed in hand and the rules read so far.
+  std::function<void(std::string_view feed, uint64_t rules)> progress = {};
+};
+
+struct Compiled {
+  Database database;
+  CompileReport report;
+};
+
+// Errors name the feed and the cause. Once a feed has been refused, every later
+// call fails too, so that no database holds half a feed. Not thread-safe.
+class URLSIEVE_EXPORT Compiler {
+ public:
+  explicit Compiler(CompilerOptions options = {});
+  Compiler(Compiler&&) noexcept;
+  Compiler& operator=(Compiler&&) noexcept;
+  ~Compiler();
+
+  // Give all files in one call, so that names that repeat can be told apart.
+  absl::Status AddFiles(std::span<const FeedFile> files);
+  absl::Status AddFile(const std::string& path, const FeedOptions& feed = {});
+
+  // A whole feed, as a file would hold it. The default name is "memory".
+  absl::Status AddText(std::string_view text, const FeedOptions& feed = {});
+
+  // One name, URL, address or range. An error says why it is none, and leaves
+  // the compiler usable. The default name is "memory".
+  absl::Status AddRule(std::string_view entry, const FeedOptions& feed = {});
+
+  // A database in memory. It may hold no block rule, or no rule at all.
+  absl::StatusOr<Compiled> Build() &&;
+
+  // Replaces the file at `path`, unless the guards object to how the new
+  // database differs from the one there. After an error the file is untouched.
+  absl::StatusOr<CompileReport> Write(const std::string& path) &&;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace urlsieve
+
+#endif  // URLSIEVE_COMPILER_H_
