@@ -1,0 +1,41 @@
+// How a Bloom filter's bits, hashes, keys and error rate relate.
+#ifndef URLSIEVE_FILTER_SIZING_H_
+#define URLSIEVE_FILTER_SIZING_H_
+
+#include <cstdint>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace urlsieve::filter_internal {
+
+struct BloomSize {
+  uint64_t bits = 0;
+  int hashes = 0;
+  uint64_t capacity = 0;
+};
+
+absl::Status CheckBits(uint64_t bits);
+absl::Status CheckCapacity(uint64_t capacity);
+absl::Status CheckErrorRate(double error);
+
+// With no `capacity`, it is the number of keys that set half of the bits.
+absl::StatusOr<BloomSize> SizeByBits(uint64_t bits, int hashes,
+                                     uint64_t capacity);
+
+// m = n |ln p| / (ln 2)^2 and k = log2(1/p).
+absl::StatusOr<BloomSize> SizeByCapacity(uint64_t capacity, double error);
+
+// Equal slices that reach `error` at `capacity` keys, however few those are.
+// Where that would pass a limit, it gives the nearest size within it.
+BloomSize SizeOfStage(double capacity, double error);
+
+// The share of bits that `keys` distinct keys are expected to set.
+double FillAt(const BloomSize& size, uint64_t keys);
+
+// The inverse: how many distinct keys it takes to set `ones` bits.
+uint64_t KeysAt(const BloomSize& size, uint64_t ones);
+
+}  // namespace urlsieve::filter_internal
+
+#endif  // URLSIEVE_FILTER_SIZING_H_
