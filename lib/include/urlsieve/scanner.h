@@ -1,0 +1,70 @@
+// Finds the URLs in any bytes and screens them. See docs/scanning.md.
+#ifndef URLSIEVE_SCANNER_H_
+#define URLSIEVE_SCANNER_H_
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string_view>
+
+#include "urlsieve/encoding.h"
+#include "urlsieve/export.h"
+#include "urlsieve/result.h"
+#include "urlsieve/screener.h"
+
+namespace urlsieve {
+
+struct Finding {
+  // Decoded, but not canonical. It lasts until the callback returns. Where a
+  // URL can be read in several ways, this is the one with the gravest verdict.
+  std::string_view url;
+  uint64_t offset = 0;  // Of the URL's first byte in the input.
+  Encodings encodings = kPlain;
+  Result result;  // Never kInvalid: such text is not a URL.
+};
+
+struct ScanOptions {
+  bool report_clean = false;  // Call back for clean URLs too.
+};
+
+struct ScanSummary {
+  uint64_t urls = 0;     // Found and screened, clean ones included.
+  bool stopped = false;  // By the callback.
+  // The first compressed format that was met and not looked into, such as
+  // "zip", or empty. A string literal.
+  std::string_view packed_format;
+};
+
+// Scans one input after another, in bounded memory. The findings do not depend
+// on how an input is cut into chunks. Use one Scanner a thread; any number of
+// them can share a Screener. One opened with `filter_only` gives kMaybe for
+// what its filter passes, and never reads the exact rules.
+class URLSIEVE_EXPORT Scanner {
+ public:
+  // Called from Feed() and Finish(), in the order of the input. Returns false
+  // to skip the rest of this input. It must not use the Scanner.
+  using Callback = std::function<bool(const Finding&)>;
+
+  // `screener` must outlive the Scanner.
+  Scanner(const Screener& screener, Callback callback,
+          const ScanOptions& options = {});
+  Scanner(Scanner&&) noexcept;
+  Scanner& operator=(Scanner&&) noexcept;
+  ~Scanner();
+
+  // Takes the input's next bytes. Their findings may come from a later call.
+  // Returns false once the callback has stopped the scan.
+  bool Feed(std::string_view chunk);
+
+  // Takes the input's last bytes, if any, and reports all that is left. The
+  // Scanner is then ready for another input. `Finish(buffer)` scans a buffer.
+  ScanSummary Finish(std::string_view chunk = {});
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace urlsieve
+
+#endif  // URLSIEVE_SCANNER_H_
