@@ -1,0 +1,1 @@
+target_sources(urlsieve PRIVATE rule.cc)

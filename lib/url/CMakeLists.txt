@@ -1,0 +1,13 @@
+find_package(ICU REQUIRED COMPONENTS uc GLOBAL)
+pkg_check_modules(urlsieve_re2 REQUIRED IMPORTED_TARGET GLOBAL re2)
+target_link_libraries(urlsieve PRIVATE ICU::uc PkgConfig::urlsieve_re2)
+target_sources(
+  urlsieve
+  PRIVATE address.cc
+          host.cc
+          idna.cc
+          path.cc
+          percent.cc
+          quick_check.cc
+          split.cc
+          url.cc)

@@ -1,0 +1,44 @@
+// IP addresses and ranges of them.
+#ifndef URLSIEVE_URL_ADDRESS_H_
+#define URLSIEVE_URL_ADDRESS_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/numeric/int128.h"
+
+namespace urlsieve::url {
+
+// The addresses that share their first `length` bits. One address is a range
+// of full length.
+struct AddressRange {
+  bool is_v6 = false;
+  absl::uint128 bits = 0;  // From the top, so IPv4 is the highest 32.
+  int length = 0;
+
+  bool IsSingle() const { return length == (is_v6 ? 128 : 32); }
+  bool Contains(const AddressRange& other) const;
+};
+
+// Orders a range before those that it contains.
+bool operator<(const AddressRange& a, const AddressRange& b);
+
+// As the URL Standard reads it: one to four parts, in decimal, octal or hex.
+std::optional<AddressRange> ParseIpv4(std::string_view text);
+
+// Without brackets. An address that only carries an IPv4 one gives that.
+std::optional<AddressRange> ParseIpv6(std::string_view text);
+
+// The address that a canonical host spells, if any.
+std::optional<AddressRange> ParseHostAddress(std::string_view host);
+
+// `address/length` in the usual notation, with no host bits set.
+std::optional<AddressRange> ParseRange(std::string_view text);
+
+// One address as a canonical host, and any other range as ParseRange reads it.
+std::string ToString(const AddressRange& range);
+
+}  // namespace urlsieve::url
+
+#endif  // URLSIEVE_URL_ADDRESS_H_

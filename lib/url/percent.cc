@@ -1,0 +1,53 @@
+#include "url/percent.h"
+
+#include "absl/strings/ascii.h"
+
+namespace urlsieve::url {
+namespace {
+
+int HexValue(char digit) {
+  return digit <= '9' ? digit - '0' : (digit | 0x20) - 'a' + 10;
+}
+
+}  // namespace
+
+void Decode(std::string& text) {
+  size_t end = text.find('%');
+  if (end == std::string::npos) return;
+  char* const out = text.data();
+  for (const char c : std::string_view(text).substr(end)) {
+    out[end++] = c;
+    while (end >= 3 && out[end - 3] == '%' &&
+           absl::ascii_isxdigit(out[end - 2]) &&
+           absl::ascii_isxdigit(out[end - 1])) {
+      out[end - 3] = HexValue(out[end - 2]) * 16 + HexValue(out[end - 1]);
+      end -= 2;
+    }
+  }
+  text.resize(end);
+}
+
+void Escaper::Append(std::string_view text, std::string& out) const {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  size_t copied = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const uint8_t byte = text[i];
+    if (!escaped_[byte]) continue;
+    out += text.substr(copied, i - copied);
+    out += {'%', kDigits[byte / 16], kDigits[byte % 16]};
+    copied = i + 1;
+  }
+  out += text.substr(copied);
+}
+
+void FoldCase(std::string& text) {
+  // Arithmetic, where a table would keep the compiler from vectorizing.
+  for (char& c : text) c += static_cast<uint8_t>(c - 'A') < 26 ? 'a' - 'A' : 0;
+  for (size_t at = text.find('%'); at != text.npos && at + 2 < text.size();
+       at = text.find('%', at + 3)) {
+    text[at + 1] = absl::ascii_toupper(text[at + 1]);
+    text[at + 2] = absl::ascii_toupper(text[at + 2]);
+  }
+}
+
+}  // namespace urlsieve::url

@@ -1,0 +1,65 @@
+#ifndef URLSIEVE_URL_URL_H_
+#define URLSIEVE_URL_URL_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "url/split.h"
+
+namespace urlsieve::url {
+
+// Bytes that suggest a table row or a sentence, and not a host.
+inline constexpr std::string_view kProseMarks = " ,;\"'";
+
+// The canonical path and query.
+struct Tail {
+  std::string_view path;
+  std::string_view unresolved_path;  // See CanonicalizePath. Usually empty.
+  std::optional<std::string_view> query;
+};
+
+// A URL in canonical parts. They point into the parsed text where that is
+// canonical already, and otherwise into buffers that the next Parse() reuses.
+class Url {
+ public:
+  enum class Shortcuts { kOn, kOff };
+
+  // Tests turn the vector checks off, to compare the two ways.
+  explicit Url(Shortcuts shortcuts = Shortcuts::kOn)
+      : shortcuts_(shortcuts == Shortcuts::kOn) {}
+  Url(const Url&) = delete;
+
+  // Canonicalizes the host. An error's message is a fixed phrase.
+  absl::Status Parse(std::string_view text);
+
+  std::string_view host() const { return host_; }
+
+  // Canonicalized on the first call, since most URLs never need it.
+  const Tail& tail();
+
+  // The parts as they were written. Call tail() first, which strips whitespace.
+  const RawParts& raw() const { return raw_; }
+
+  // Schemeless, with one of kProseMarks in its host as written.
+  bool LooksLikeProse() const;
+
+  std::string ToString();
+
+ private:
+  bool TakeCanonicalTail();
+  void RewriteTail();
+
+  bool shortcuts_;
+  RawParts raw_;
+  std::string_view host_;
+  std::optional<Tail> tail_;
+  struct {
+    std::string text, host, tail, path, unresolved_path, query;
+  } buffers_;
+};
+
+}  // namespace urlsieve::url
+
+#endif  // URLSIEVE_URL_URL_H_
