@@ -6,8 +6,10 @@
 
 #include "base/file.h"
 #include "base/status.h"
+#include "filter/bloom_series.h"
 #include "filter/bloom_table.h"
 #include "filter/envelope.h"
+#include "filter/ribbon.h"
 #include "urlsieve/replace_file.h"
 
 namespace urlsieve {
@@ -51,8 +53,11 @@ Loaded Filter::Deserialize(std::string bytes) {
     case FilterKind::kSliced:
       return Wrap<SlicedFilter>(
           BloomTable::Adopt(kind, std::move(bytes), body));
-    default:
-      break;
+    case FilterKind::kScalable:
+      return Wrap<ScalableFilter>(filter_internal::BloomSeries::Read(body));
+    case FilterKind::kRibbon:
+      return Wrap<RibbonFilter>(
+          filter_internal::Ribbon::Adopt(std::move(bytes), body));
   }
   return filter_internal::MalformedFilter();
 }

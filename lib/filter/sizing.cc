@@ -69,16 +69,19 @@ absl::StatusOr<BloomSize> SizeByCapacity(uint64_t capacity, double error) {
 }
 
 BloomSize SizeOfStage(double capacity, double error) {
-  error = std::max(error, std::exp2(-kMaxFilterHashes));
   const int hashes = NearestHashCount(-std::log2(error));
   // Each key leaves a given bit clear with a chance of 1 - 1/slice.
-  const double log_clear = std::log1p(-std::pow(error, 1.0 / hashes));
+  const double log_clear = std::log1p(-FillForError(hashes, error));
   const uint64_t largest_slice = kMaxFilterBits / hashes;
   capacity = std::floor(
       std::min(capacity, log_clear / std::log1p(-1.0 / largest_slice)));
   const uint64_t slice = std::min<uint64_t>(
       std::ceil(-1 / std::expm1(log_clear / capacity)), largest_slice);
   return {slice * hashes, hashes, static_cast<uint64_t>(capacity)};
+}
+
+double FillForError(int hashes, double error) {
+  return std::pow(std::max(error, std::exp2(-kMaxFilterHashes)), 1.0 / hashes);
 }
 
 double FillAt(const BloomSize& size, uint64_t keys) {

@@ -30,6 +30,10 @@ absl::StatusOr<BloomSize> SizeByCapacity(uint64_t capacity, double error);
 // Where that would pass a limit, it gives the nearest size within it.
 BloomSize SizeOfStage(double capacity, double error);
 
+// The share of bits set at which the error rate is `error`, or the least that
+// kMaxFilterHashes allow.
+double FillForError(int hashes, double error);
+
 // The share of bits that `keys` distinct keys are expected to set.
 double FillAt(const BloomSize& size, uint64_t keys);
 
