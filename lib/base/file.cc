@@ -29,7 +29,9 @@ absl::StatusOr<File> File::Open(const std::string& path) {
   if (!S_ISREG(info.st_mode)) {
     return absl::InvalidArgumentError("not a regular file");
   }
-  return File(std::move(fd), info.st_size);
+  return File(std::move(fd),
+              {info.st_dev, info.st_ino, static_cast<uint64_t>(info.st_size),
+               info.st_ctim.tv_sec * 1'000'000'000 + info.st_ctim.tv_nsec});
 }
 
 absl::Status File::ReadAt(uint64_t offset, std::span<char> out) const {
@@ -45,7 +47,7 @@ absl::Status File::ReadAt(uint64_t offset, std::span<char> out) const {
 }
 
 absl::StatusOr<std::string> File::ReadAll() const {
-  std::string bytes(size_, '\0');
+  std::string bytes(size(), '\0');
   URLSIEVE_TRY(ReadAt(0, bytes));
   return bytes;
 }

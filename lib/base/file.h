@@ -35,20 +35,29 @@ class Descriptor {
 // leave it to the caller to name the file.
 class File {
  public:
+  // Differs once a file has been replaced or written to.
+  struct Version {
+    uint64_t device, inode, size;
+    int64_t changed_ns;
+    bool operator==(const Version&) const = default;
+  };
+
   static absl::StatusOr<File> Open(const std::string& path);
 
-  // The size when it was opened.
-  uint64_t size() const { return size_; }
+  // As they were when it was opened.
+  uint64_t size() const { return version_.size; }
+  const Version& version() const { return version_; }
 
   // Fills all of `out`, or fails.
   absl::Status ReadAt(uint64_t offset, std::span<char> out) const;
   absl::StatusOr<std::string> ReadAll() const;
 
  private:
-  File(Descriptor fd, uint64_t size) : fd_(std::move(fd)), size_(size) {}
+  File(Descriptor fd, Version version)
+      : fd_(std::move(fd)), version_(version) {}
 
   Descriptor fd_;
-  uint64_t size_;
+  Version version_;
 };
 
 }  // namespace urlsieve

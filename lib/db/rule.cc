@@ -46,7 +46,7 @@ absl::Status CheckIsEntry(const url::Url& parsed, Scope scope) {
   const bool is_word =
       url::IsAddress(parsed.host())
           ? raw.host.find_first_of(".:") == raw.host.npos
-          : scope == Scope::kDomain && parsed.host().find('.') == raw.host.npos;
+          : scope == Scope::kDomain && IsOneLabel(parsed.host());
   return is_word ? absl::InvalidArgumentError("a word with no dot")
                  : absl::OkStatus();
 }
@@ -78,8 +78,7 @@ absl::StatusOr<ParsedEntry> ParseUrlEntry(std::string_view entry, Scope scope,
   if (is_address) {
     // Only "=" keeps the page 192.0.2.0/24 from reading back as a range.
     scope = url::ParseRange(scratch) ? Scope::kHostOnly : Scope::kDomain;
-  } else if (scope == Scope::kDomain && !is_root &&
-             host.find('.') == host.npos) {
+  } else if (scope == Scope::kDomain && !is_root && IsOneLabel(host)) {
     scope = Scope::kWildcard;
   }
   return ParsedEntry{
@@ -95,11 +94,16 @@ std::string_view HostOf(std::string_view text) {
   return text.substr(0, text.find('?'));
 }
 
+void AppendRule(const Rule& rule, std::string& out) {
+  if (rule.scope == Scope::kHostOnly) out += '=';
+  if (rule.scope == Scope::kWildcard) out += "*.";
+  out += rule.text;
+}
+
 std::string PrintRule(const Rule& rule) {
-  std::string_view mark;
-  if (rule.scope == Scope::kHostOnly) mark = "=";
-  if (rule.scope == Scope::kWildcard) mark = "*.";
-  return std::string(mark).append(rule.text);
+  std::string text;
+  AppendRule(rule, text);
+  return text;
 }
 
 absl::StatusOr<ParsedEntry> ParseEntry(std::string_view entry,

@@ -26,9 +26,15 @@ struct Rule {
 
 // The rule as users read it, which ParseEntry turns back into the same rule.
 std::string PrintRule(const Rule& rule);
+void AppendRule(const Rule& rule, std::string& out);
 
 // The host of a rule's text: all before the first '/' or '?'.
 std::string_view HostOf(std::string_view text);
+
+// Whether a canonical host is a name with no dot.
+inline bool IsOneLabel(std::string_view host) {
+  return host.find('.') == host.npos && !host.starts_with('[');
+}
 
 struct ParsedEntry {
   Rule rule;

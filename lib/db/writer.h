@@ -15,7 +15,7 @@ namespace urlsieve::db {
 
 // A database file that has not been stored yet.
 struct Image {
-  DatabaseInfo info;
+  DatabaseInfo info;                // All but `blocks` and `memory_bytes`.
   std::vector<std::string> pieces;  // The file is these, one after another.
 
   std::string Joined() const;
@@ -25,13 +25,14 @@ struct Image {
 // with the same rules give the same bytes, whatever the order of the rules.
 class Writer {
  public:
-  Writer();
+  // Tests clear `hash_mask`, to make every placement hash collide.
+  explicit Writer(uint32_t hash_mask = UINT32_MAX);
   ~Writer();
 
   // Returns the number by which Add() knows the feed.
   uint32_t AddFeed(std::string name);
 
-  // Copies the rule. Fails past kMaxRules.
+  // Copies a rule that ParseEntry gave. Fails past kMaxRules.
   absl::Status Add(const Rule& rule, RuleKind kind, uint32_t feed);
 
   absl::StatusOr<Image> Finish(const FilterChoice& filter) &&;

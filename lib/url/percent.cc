@@ -1,6 +1,7 @@
 #include "url/percent.h"
 
 #include "absl/strings/ascii.h"
+#include "base/bytes.h"
 
 namespace urlsieve::url {
 namespace {
@@ -38,6 +39,23 @@ void Escaper::Append(std::string_view text, std::string& out) const {
     copied = i + 1;
   }
   out += text.substr(copied);
+}
+
+bool HasUpperCase(std::string_view text) {
+  // Canonical text is ASCII, so adding to eight bytes at once never carries.
+  constexpr uint64_t kEach = 0x0101010101010101;
+  uint64_t found = 0;
+  const auto look = [&found](uint64_t bytes) {
+    found |= (bytes + (0x80 - 'A') * kEach) & ~(bytes + (0x7F - 'Z') * kEach);
+  };
+  if (text.size() < 8) {
+    for (const uint8_t byte : text) look(byte);
+  } else {
+    for (size_t i = 0; i + 8 < text.size(); i += 8)
+      look(LoadFixed<uint64_t>(&text[i]));
+    look(LoadFixed<uint64_t>(&text[text.size() - 8]));
+  }
+  return (found & 0x80 * kEach) != 0;
 }
 
 void FoldCase(std::string& text) {

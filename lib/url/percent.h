@@ -28,6 +28,9 @@ class Escaper {
   std::array<bool, 256> escaped_{};
 };
 
+// A quick test for whether FoldCase could change anything.
+bool HasUpperCase(std::string_view text);
+
 // Lower-cases canonical text outside its %XX escapes.
 void FoldCase(std::string& text);
 

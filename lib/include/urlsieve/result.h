@@ -52,9 +52,14 @@ struct Counters {
 
 // How a verdict came about.
 struct Explanation {
+  enum class Answer : uint8_t {
+    kNoSuchShape,  // No rule is like it, so the filter was not asked.
+    kAbsent,
+    kMaybe,
+  };
   struct Key {
     std::string text;
-    bool passed_filter = false;
+    Answer answer = Answer::kNoSuchShape;
   };
   struct Match {
     std::string rule;
@@ -64,7 +69,7 @@ struct Explanation {
   };
   struct Layer {
     std::string canonical_url;
-    std::vector<Key> keys;
+    std::vector<Key> keys;       // Of the database, not of the overrides.
     std::vector<Match> matches;  // The most specific first.
   };
 

@@ -22,7 +22,7 @@ class Origin;
 struct ScreenerOptions {
   // Never read the exact rules: what the filter passes is kMaybe.
   bool filter_only = false;
-  // Hold the exact rules in memory too.
+  // Read the exact rules into memory too, on opening and on reloading.
   bool preload = false;
 };
 

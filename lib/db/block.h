@@ -1,0 +1,85 @@
+// A block: a few hundred bytes of exact rules, and a checksum.
+//
+// A record is a rule's text and its tag. Canonical text is ASCII, so a last
+// byte from 0x80 up stands for one of the catalog's endings, such as ".com".
+#ifndef URLSIEVE_DB_BLOCK_H_
+#define URLSIEVE_DB_BLOCK_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "base/bytes.h"
+
+namespace urlsieve::db {
+
+inline constexpr size_t kChecksumBytes = sizeof(uint64_t);
+
+// Ties a block's checksum to one place in one database.
+inline uint64_t BlockSalt(uint64_t database_id, uint64_t block_number) {
+  return database_id + block_number * 0x9E3779B97F4A7C15;
+}
+
+bool VerifyBlock(std::string_view block, uint64_t salt);
+
+// The endings that save the most bytes in `sample`.
+std::vector<std::string> ChooseEndings(
+    std::span<const std::string_view> sample);
+
+class RecordEncoder {
+ public:
+  explicit RecordEncoder(std::span<const std::string> endings);
+
+  void StartBlock() { tag_ = 0; }
+  void Append(std::string_view text, uint32_t tag, std::string& out);
+
+ private:
+  absl::flat_hash_map<std::string_view, char> codes_;
+  uint32_t tag_ = 0;
+};
+
+// Steps through the records of a verified block.
+class RecordCursor {
+ public:
+  RecordCursor(std::string_view block, std::span<const std::string> endings)
+      : in_(block.substr(0, block.size() - kChecksumBytes)),
+        endings_(endings) {}
+
+  // False at the end, or at a malformed record, which also clears ok().
+  bool Next() {
+    if (in_.rest().empty()) return false;
+    const uint64_t head = in_.Varint();
+    if (head % 2 != 0) tag_ = in_.Varint();
+    stored_ = in_.Bytes(head / 2);
+    if (stored_.empty()) in_.Fail();
+    return in_.ok();
+  }
+  bool ok() const { return in_.ok(); }
+
+  uint64_t tag() const { return tag_; }
+  std::string Text() const;
+  bool TextIs(std::string_view text) const {
+    if (stored_[0] != text[0]) return false;
+    const auto [stem, ending] = Parts();
+    return text.starts_with(stem) && text.substr(stem.size()) == ending;
+  }
+
+ private:
+  std::pair<std::string_view, std::string_view> Parts() const {
+    const size_t code = static_cast<uint8_t>(stored_.back()) ^ 0x80;
+    if (code >= endings_.size()) return {stored_, {}};
+    return {stored_.substr(0, stored_.size() - 1), endings_[code]};
+  }
+
+  ByteReader in_;
+  std::span<const std::string> endings_;
+  std::string_view stored_;
+  uint64_t tag_ = 0;
+};
+
+}  // namespace urlsieve::db
+
+#endif  // URLSIEVE_DB_BLOCK_H_

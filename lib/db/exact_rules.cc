@@ -1,0 +1,152 @@
+#include "db/exact_rules.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/bytes.h"
+#include "base/status.h"
+#include "db/block.h"
+
+namespace urlsieve::db {
+namespace {
+
+constexpr size_t kBlocksPerPart = 8;
+constexpr uint64_t kMaxBlockBytes = 16 * kMaxRuleBytes;
+constexpr uint64_t kBulkReadBytes = 4 << 20;
+
+size_t PartOf(uint64_t hash, size_t parts) { return hash * parts >> 32; }
+
+}  // namespace
+
+absl::Status ExactRules::LoadIndex(std::string_view index, uint64_t offset) {
+  ByteReader in(index);
+  const size_t count = in.Count();
+  const size_t parts = count / kBlocksPerPart + 1;
+  first_hashes_.resize(count);
+  offsets_.assign(count + 1, offset);
+  directory_.assign(parts + 1, 0);
+  for (size_t i = 0; i < count; ++i) {
+    first_hashes_[i] = in.Fixed<uint32_t>();
+    const uint64_t size = in.Varint();
+    if (size <= kChecksumBytes || size > kMaxBlockBytes)
+      return Damaged("index");
+    offsets_[i + 1] = offsets_[i] + size;
+    ++directory_[PartOf(first_hashes_[i], parts) + 1];
+  }
+  std::partial_sum(directory_.begin(), directory_.end(), directory_.begin());
+  const bool is_sound =
+      in.ok() && offsets_.back() == header_.file_size &&
+      std::is_sorted(first_hashes_.begin(), first_hashes_.end());
+  return is_sound ? absl::OkStatus() : Damaged("index");
+}
+
+size_t ExactRules::memory_bytes() const {
+  return std::span(first_hashes_).size_bytes() +
+         std::span(offsets_).size_bytes() + std::span(directory_).size_bytes();
+}
+
+// The rules of one hash start a block or lie wholly inside one.
+ExactRules::Scratch::Search ExactRules::StartSearch(Lookup& lookup) const {
+  const uint32_t hash = PlacementHash(lookup.key, header_.hash_mask);
+  const size_t part = PartOf(hash, directory_.size() - 1);
+  const auto start = first_hashes_.begin();
+  const auto [first, last] = std::equal_range(
+      start + directory_[part], start + directory_[part + 1], hash);
+  const uint32_t low = first - start;
+  const uint32_t high = last - start;
+  return {low == high && low > 0 ? low - 1 : low, high, &lookup};
+}
+
+void ExactRules::Advance(Scratch::Search& search, const BlockRead& read) const {
+  Lookup& lookup = *search.lookup;
+  const Scratch::Search before = search;
+  search.low = search.high;
+  lookup.status = read.status;
+  if (!read.status.ok()) return;
+
+  RecordCursor record(read.bytes, catalog_.endings);
+  bool is_sound = true;
+  while (is_sound && record.Next()) {
+    if (record.TextIs(lookup.text)) {
+      is_sound = record.tag() < catalog_.tags.size();
+      if (is_sound) lookup.tags.push_back(&catalog_.tags[record.tag()]);
+    } else if (!lookup.tags.empty()) {
+      break;
+    }
+  }
+  if (!is_sound || !record.ok()) {
+    lookup.status = Damaged("exact rules");
+  } else if (lookup.tags.empty() && before.high - before.low > 1) {
+    RecordCursor first(read.bytes, catalog_.endings);
+    first.Next();
+    search = lookup.text < first.Text()
+                 ? Scratch::Search{before.low, before.middle(), &lookup}
+                 : Scratch::Search{before.middle() + 1, before.high, &lookup};
+  }
+}
+
+void ExactRules::Find(std::span<Lookup> lookups, Scratch& scratch,
+                      Accesses& accesses) const {
+  auto& [searches, reads] = scratch;
+  searches.clear();
+  for (Lookup& lookup : lookups) searches.push_back(StartSearch(lookup));
+  if (reads.size() < searches.size()) reads.resize(searches.size());
+
+  while (true) {
+    std::erase_if(searches, [](const auto& s) { return s.low == s.high; });
+    if (searches.empty()) return;
+    std::sort(
+        searches.begin(), searches.end(),
+        [](const auto& a, const auto& b) { return a.middle() < b.middle(); });
+    size_t count = 0;
+    for (const Scratch::Search& search : searches) {
+      const uint32_t block = search.middle();
+      if (count > 0 && reads[count - 1].offset == offsets_[block]) continue;
+      BlockRead& read = reads[count++];
+      read.offset = offsets_[block];
+      read.size = offsets_[block + 1] - read.offset;
+      read.salt = BlockSalt(header_.id, block);
+    }
+    source_.ReadBlocks(std::span(reads).first(count), accesses);
+    auto read = reads.begin();
+    for (Scratch::Search& search : searches) {
+      if (read->offset != offsets_[search.middle()]) ++read;
+      Advance(search, *read);
+    }
+  }
+}
+
+absl::Status ExactRules::ForEachBlock(
+    const std::function<absl::Status(std::string_view)>& visit) const {
+  for (size_t block = 0; block < block_count();) {
+    const uint64_t start = offsets_[block];
+    const uint64_t end = std::min(start + kBulkReadBytes, offsets_.back());
+    URLSIEVE_ASSIGN(const std::string bulk, source_.Read(start, end - start));
+    for (; block < block_count() && offsets_[block + 1] <= end; ++block) {
+      const std::string_view bytes = std::string_view(bulk).substr(
+          offsets_[block] - start, offsets_[block + 1] - offsets_[block]);
+      if (!VerifyBlock(bytes, BlockSalt(header_.id, block))) {
+        return Damaged(Concat("exact rules, at byte ", offsets_[block]));
+      }
+      URLSIEVE_TRY(visit(bytes));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ExactRules::Verify() const {
+  return ForEachBlock([](std::string_view) { return absl::OkStatus(); });
+}
+
+absl::Status ExactRules::ForEach(const Visitor& visit) const {
+  return ForEachBlock([&](std::string_view block) {
+    RecordCursor record(block, catalog_.endings);
+    while (record.Next()) {
+      if (record.tag() >= catalog_.tags.size()) return Damaged("exact rules");
+      visit(record.Text(), catalog_.tags[record.tag()]);
+    }
+    return record.ok() ? absl::OkStatus() : Damaged("exact rules");
+  });
+}
+
+}  // namespace urlsieve::db

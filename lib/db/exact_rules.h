@@ -1,0 +1,90 @@
+// Finds rules in the blocks. They are in order of placement hash and then of
+// text, so a lookup reads one block, or about log n if n texts share a hash.
+#ifndef URLSIEVE_DB_EXACT_RULES_H_
+#define URLSIEVE_DB_EXACT_RULES_H_
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/status/statusor.h"
+#include "db/catalog.h"
+#include "db/header.h"
+#include "db/source.h"
+
+namespace urlsieve::db {
+
+// Of a rule's key, so that its spellings in any case share a block. Tests clear
+// `mask` to make every hash collide.
+inline uint32_t PlacementHash(std::string_view key, uint32_t mask) {
+  return Checksum(key) & mask;
+}
+
+struct Lookup {
+  Lookup(std::string_view key_in, std::string_view text_in)
+      : key(key_in), text(text_in) {}
+
+  std::string_view key;
+  std::string_view text;  // The spelling of `key` to look for.
+
+  // The answer: a tag for each rule with this text, or an error.
+  absl::InlinedVector<const Tag*, 1> tags;
+  absl::Status status;
+};
+
+class ExactRules {
+ public:
+  // Buffers that one thread reuses from call to call.
+  struct Scratch {
+    // A binary search among the blocks from `low` to before `high`.
+    struct Search {
+      uint32_t low;
+      uint32_t high;
+      Lookup* lookup;
+      uint32_t middle() const { return low + (high - low) / 2; }
+    };
+    std::vector<Search> searches;
+    std::vector<BlockRead> reads;
+  };
+
+  using Visitor = std::function<void(std::string_view text, const Tag& tag)>;
+
+  // `catalog` and `source` must outlive this.
+  ExactRules(const Header& header, const Catalog& catalog, const Source& source)
+      : header_(header), catalog_(catalog), source_(source) {}
+
+  // The blocks run from `offset` to the end of the file.
+  absl::Status LoadIndex(std::string_view index, uint64_t offset);
+
+  // Answers all of `lookups`, asking the source for their blocks together.
+  void Find(std::span<Lookup> lookups, Scratch& scratch,
+            Accesses& accesses) const;
+
+  absl::Status Verify() const;
+  absl::Status ForEach(const Visitor& visit) const;
+
+  size_t block_count() const { return first_hashes_.size(); }
+  size_t memory_bytes() const;
+
+ private:
+  Scratch::Search StartSearch(Lookup& lookup) const;
+  void Advance(Scratch::Search& search, const BlockRead& read) const;
+  absl::Status ForEachBlock(
+      const std::function<absl::Status(std::string_view)>& visit) const;
+
+  const Header& header_;
+  const Catalog& catalog_;
+  const Source& source_;
+  std::vector<uint32_t> first_hashes_;
+  std::vector<uint64_t> offsets_;  // And then the end of the last block.
+  // For each equal part of the hash space, its first block; and then the end.
+  std::vector<uint32_t> directory_;
+};
+
+}  // namespace urlsieve::db
+
+#endif  // URLSIEVE_DB_EXACT_RULES_H_

@@ -1,0 +1,83 @@
+// The Matcher's account of its last run.
+#include <algorithm>
+
+#include "screen/matcher.h"
+
+namespace urlsieve::screen {
+namespace {
+
+using Answer = Explanation::Answer;
+
+Answer AnswerOf(bool passed) {
+  return passed ? Answer::kMaybe : Answer::kAbsent;
+}
+
+std::vector<Explanation::Key> ExplainKeys(url::Url& url,
+                                          const db::KeySet& set) {
+  TextPool pool;
+  std::vector<Key> keys;
+  ListKeys(url, &set, pool, keys);
+  const size_t asked = keys.size();
+  ListKeys(url, nullptr, pool, keys);
+
+  std::vector<std::pair<Specificity, Explanation::Key>> ranked;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    const Key& key = keys[i];
+    const auto same = [&](const Key& other) {
+      return other.folded == key.folded;
+    };
+    if (std::any_of(keys.begin(), keys.begin() + i, same)) continue;
+    const Answer answer =
+        i < asked
+            ? AnswerOf(key.skips_filter || set.filter->MayContain(key.folded))
+            : Answer::kNoSuchShape;
+    ranked.push_back({key.specificity, {std::string(key.folded), answer}});
+  }
+  std::stable_sort(
+      ranked.begin(), ranked.end(),
+      [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::vector<Explanation::Key> explained;
+  explained.reserve(ranked.size());
+  for (auto& [specificity, key] : ranked) explained.push_back(std::move(key));
+  return explained;
+}
+
+std::vector<Explanation::Key> ExplainKeys(url::Url& url,
+                                          const Filter& bit_file) {
+  std::vector<Explanation::Key> explained;
+  for (const std::string& key : BitFileKeys(url)) {
+    explained.push_back({key, AnswerOf(bit_file.MayContain(key))});
+  }
+  return explained;
+}
+
+}  // namespace
+
+std::vector<Explanation::Layer> Matcher::Explain() {
+  // Screening had no need of the allow rules of a link that is not listed.
+  for (Link& link : links_) link.is_listed = true;
+  for (Layer* layer : {&database_, &overrides_}) FindAllowRules(*layer);
+  Rank(matches_);
+
+  std::vector<Explanation::Layer> layers;
+  for (uint32_t link = 0; link < links_.size(); ++link) {
+    if (!url_.Parse(links_[link].text).ok()) continue;
+    Explanation::Layer& layer = layers.emplace_back();
+    layer.canonical_url = url_.ToString();
+    layer.keys = rules_->bit_file != nullptr
+                     ? ExplainKeys(url_, *rules_->bit_file)
+                     : ExplainKeys(url_, rules_->database->block_keys());
+    const std::span<const Match> matches = MatchesOf(link);
+    for (const Match& match : matches) {
+      Explanation::Match& told = layer.matches.emplace_back();
+      told.rule = db::PrintRule(match.rule());
+      told.kind = match.tag->kind;
+      ListFeeds(match, {&match, 1}, told.feeds);
+      told.overridden = told.kind == RuleKind::kBlock &&
+                        FindOverride(match, matches) != nullptr;
+    }
+  }
+  return layers;
+}
+
+}  // namespace urlsieve::screen

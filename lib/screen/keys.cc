@@ -1,0 +1,176 @@
+#include "screen/keys.h"
+
+#include <array>
+#include <optional>
+
+#include "db/rule.h"
+#include "url/address.h"
+#include "url/host.h"
+#include "url/percent.h"
+
+namespace urlsieve::screen {
+namespace {
+
+constexpr size_t kLongestUnguidedKey = 512;
+
+std::string_view WithoutLastSlash(std::string_view path) {
+  return path.substr(0, path.size() - (path.ends_with('/') ? 1 : 0));
+}
+
+class KeyLister {
+ public:
+  KeyLister(url::Url& url, const db::KeySet* set, TextPool& pool,
+            std::vector<Key>& keys)
+      : url_(url),
+        set_(set),
+        pool_(pool),
+        keys_(keys),
+        host_(pool.Next().assign(url.host())),
+        longest_(set != nullptr ? set->longest_key : kLongestUnguidedKey) {}
+
+  void List() {
+    if (const auto address = url::ParseHostAddress(host_)) {
+      AddName({0, static_cast<uint32_t>(address->length),
+               db::HostHash().Then(host_)});
+      return;
+    }
+    size_t start = host_.rfind('.') + 1;
+    AddTopLevelName(start);
+    for (db::HostHash hash; start > 0;) {
+      start = db::PreviousLabel(host_, start);
+      const std::string_view name = host_.substr(start);
+      if (name.size() > longest_) break;
+      hash = hash.Then(name);
+      // An address has no subdomains, though a name can end like one.
+      if (!url::IsAddress(name))
+        AddName({start, static_cast<uint32_t>(name.size()), hash});
+      if (!Has(hash.subdomains_mark())) break;
+    }
+  }
+
+ private:
+  // The host, or one of its parents.
+  struct Name {
+    size_t start;
+    uint32_t specificity;
+    db::HostHash hash;
+  };
+
+  // `host/path?query` for one of the paths. Every key is a slice of it.
+  struct Spelling {
+    std::string_view text;
+    std::string_view folded;
+  };
+
+  bool Has(uint64_t mark) const {
+    return set_ == nullptr || set_->hosts.Has(mark);
+  }
+
+  void AddTopLevelName(size_t start) {
+    const std::string_view label = host_.substr(start);
+    if (set_ == nullptr) return;
+    const auto found = set_->top_level.find(label);
+    if (found == set_->top_level.end()) return;
+    const Name name{start, static_cast<uint32_t>(label.size()),
+                    db::HostHash().Then(label)};
+    if (found->second) AddBareKey(name).skips_filter = true;
+    if (Has(name.hash.paths_mark())) AddPaths(name);
+  }
+
+  void AddName(const Name& name) {
+    const size_t size = host_.size() - name.start;
+    if (size <= db::kLongestPlainName || Has(name.hash.size_mark(size)))
+      AddBareKey(name);
+    if (Has(name.hash.paths_mark())) AddPaths(name);
+  }
+
+  Key& AddBareKey(const Name& name) {
+    const std::string_view text = host_.substr(name.start);
+    return keys_.emplace_back(
+        Key{text, text, {name.specificity, 0, 0}, kEveryPath, name.start == 0});
+  }
+
+  void AddPaths(const Name& name) {
+    const url::Tail& tail = url_.tail();
+    if (tail.unresolved_path.empty()) {
+      AddPath(name, tail.path, kEveryPath);
+    } else {
+      AddPath(name, tail.path, kResolvedPath);
+      AddPath(name, tail.unresolved_path, kUnresolvedPath);
+    }
+  }
+
+  void AddPath(const Name& name, std::string_view path, Paths paths) {
+    path = WithoutLastSlash(path);
+    const std::string_view query = url_.tail().query.value_or("");
+    // False once keys have grown longer than any rule.
+    const auto add = [&](uint32_t path_size, uint32_t query_size) {
+      const size_t size = host_.size() - name.start + path_size + query_size;
+      if (size > longest_) return false;
+      if (!Has(name.hash.size_mark(size))) return true;
+      const Spelling& spelling = Spell(path, query, paths);
+      keys_.push_back({spelling.text.substr(name.start, size),
+                       spelling.folded.substr(name.start, size),
+                       {name.specificity, path_size, query_size},
+                       paths,
+                       name.start == 0});
+      return true;
+    };
+    for (size_t end = 0; end < path.size();) {
+      end = std::min(path.find('/', end + 1), path.size());
+      if (!add(end, 0)) return;
+    }
+    for (size_t end = 0; add(path.size(), 1 + end) && end < query.size();) {
+      end = std::min(query.find('&', end + 1), query.size());
+    }
+  }
+
+  const Spelling& Spell(std::string_view path, std::string_view query,
+                        Paths paths) {
+    std::optional<Spelling>& spelling =
+        spellings_[paths == kUnresolvedPath ? 1 : 0];
+    if (spelling) return *spelling;
+    std::string& text =
+        pool_.Next().assign(host_).append(path.substr(0, longest_));
+    text.append("?").append(query.substr(0, longest_));
+    spelling = {text, text};
+    if (url::HasUpperCase(text)) {
+      std::string& folded = pool_.Next().assign(text);
+      url::FoldCase(folded);
+      spelling->folded = folded;
+    }
+    return *spelling;
+  }
+
+  url::Url& url_;
+  const db::KeySet* set_;
+  TextPool& pool_;
+  std::vector<Key>& keys_;
+  std::string_view host_;
+  size_t longest_;
+  std::array<std::optional<Spelling>, 2> spellings_;
+};
+
+}  // namespace
+
+void ListKeys(url::Url& url, const db::KeySet* set, TextPool& pool,
+              std::vector<Key>& keys) {
+  KeyLister(url, set, pool, keys).List();
+}
+
+std::vector<std::string> BitFileKeys(url::Url& url) {
+  const std::string_view host = url.host();
+  std::vector<std::string> keys = {std::string(host)};
+  if (!url::IsAddress(host)) {
+    size_t start = host.rfind('.') + 1;
+    while ((start = db::PreviousLabel(host, start)) > 0 &&
+           host.size() - start <= db::kLongestPlainName) {
+      keys.emplace_back(host.substr(start));
+    }
+  }
+  const std::string_view path = WithoutLastSlash(url.tail().path);
+  if (!path.empty()) keys.push_back(std::string(host).append(path));
+  return keys;
+}
+
+}  // namespace urlsieve::screen

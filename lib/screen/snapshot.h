@@ -1,0 +1,38 @@
+#ifndef URLSIEVE_SCREEN_SNAPSHOT_H_
+#define URLSIEVE_SCREEN_SNAPSHOT_H_
+
+#include <memory>
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "db/reader.h"
+#include "screen/gate.h"
+#include "urlsieve/filter.h"
+
+namespace urlsieve::screen {
+
+// All that a verdict depends on.
+struct Rules {
+  // Takes the overrides into memory, and has the gate watch their hosts.
+  absl::Status SetOverrides(const db::Reader::Shared& reader);
+
+  // One of these two is set.
+  db::Reader::Shared database = nullptr;
+  std::shared_ptr<const Filter> bit_file = nullptr;
+
+  bool filter_only = false;
+  db::Reader::Shared overrides = nullptr;
+  WatchList override_hosts = {};
+};
+
+// Rules and the gate in front of them. Immutable: a change makes another one.
+struct Snapshot {
+  explicit Snapshot(Rules rules_in);
+
+  Rules rules;
+  std::optional<Gate> gate;  // A bit file has none.
+};
+
+}  // namespace urlsieve::screen
+
+#endif  // URLSIEVE_SCREEN_SNAPSHOT_H_
