@@ -43,7 +43,7 @@ class URLSIEVE_EXPORT Input {
 
   // The next rows, which last until the next call; none at the end. Every row
   // that is not blank is here, URL or not. A row longer than kMaxUrlBytes is
-  // cut to one byte more than that.
+  // cut to one byte more than that. A table's empty cell is an empty row.
   absl::StatusOr<std::span<const std::string_view>> Next();
 
  private:

@@ -1,0 +1,102 @@
+#include "compile/feed_files.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <set>
+#include <system_error>
+
+#include "base/status.h"
+#include "feed/buffer.h"
+#include "feed/unpacker.h"
+
+namespace urlsieve {
+namespace {
+
+namespace fs = std::filesystem;
+
+absl::Status FileError(const fs::path& path, const std::error_code& error) {
+  return {absl::ErrnoToStatusCode(error.value()),
+          Concat(path.string(), ": ", error.message())};
+}
+
+// Links to folders are not followed: squidGuard trees use them as aliases.
+absl::Status Walk(const FeedFile& root, std::vector<FoundFeed>& feeds,
+                  std::vector<std::string>& ignored) {
+  std::set<fs::path> paths;
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(root.path, error), end;
+       !error && entry != end; entry.increment(error)) {
+    if (entry->path().filename().string().starts_with('.')) {
+      entry.disable_recursion_pending();
+    } else if (std::error_code unknown; !entry->is_directory(unknown)) {
+      paths.insert(entry->path());
+    }
+  }
+  if (error) return FileError(root.path, error);
+
+  const size_t before = feeds.size();
+  for (const fs::path& path : paths) {
+    const std::string inside = path.lexically_relative(root.path);
+    if (feed::IsCompanionFile(inside) || fs::is_other(path, error)) {
+      ignored.push_back(path);
+      continue;
+    }
+    FeedOptions options = root.options;
+    if (!options.name.empty()) options.name += "/" + inside;
+    feeds.push_back({{path, std::move(options)}, /*in_directory=*/true});
+  }
+  if (feeds.size() > before) return absl::OkStatus();
+  return absl::NotFoundError(root.path + ": the directory holds no feed");
+}
+
+// The last `count` parts of a path.
+std::string Ending(const std::string& path, size_t count) {
+  size_t start = path.size();
+  for (; count > 0 && start != 0 && start != path.npos; --count) {
+    start = path.rfind('/', start - 1);
+  }
+  return path.substr(start + 1);
+}
+
+// Gives each unnamed feed the shortest ending of its path that is its alone.
+void Name(std::vector<FoundFeed>& feeds) {
+  std::map<FeedOptions*, std::string> unnamed;
+  for (auto& [file, in_directory] : feeds) {
+    if (file.options.name.empty() && file.path == "-") {
+      file.options.name = feed::SourceName(file.path);
+    } else if (std::error_code error; file.options.name.empty()) {
+      const fs::path whole = fs::absolute(file.path, error).lexically_normal();
+      unnamed[&file.options] = error ? file.path : whole.string();
+    }
+  }
+  for (size_t parts = 1; !unnamed.empty(); ++parts) {
+    std::map<std::string, std::set<std::string>> owners;
+    for (const auto& [options, path] : unnamed) {
+      owners[Ending(path, parts)].insert(path);
+    }
+    std::erase_if(unnamed, [&](const auto& feed) {
+      feed.first->name = Ending(feed.second, parts);
+      return owners[feed.first->name].size() == 1 || parts > feed.second.size();
+    });
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<FoundFeed>> FindFeeds(
+    std::span<const FeedFile> files, std::vector<std::string>& ignored) {
+  std::vector<FoundFeed> feeds;
+  for (const FeedFile& file : files) {
+    if (std::error_code error;
+        file.path != "-" && fs::is_directory(file.path, error)) {
+      URLSIEVE_TRY(Walk(file, feeds, ignored));
+    } else {
+      feeds.push_back({file});
+    }
+  }
+  Name(feeds);
+  return feeds;
+}
+
+}  // namespace urlsieve

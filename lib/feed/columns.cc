@@ -1,0 +1,248 @@
+#include "feed/columns.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "absl/strings/str_join.h"
+#include "base/status.h"
+#include "feed/line_formats.h"
+#include "feed/words.h"
+#include "urlsieve/url.h"
+
+namespace urlsieve::feed {
+namespace {
+
+// A column, and what its sample shows.
+struct Profile {
+  size_t index = 0;
+  const Column* column = nullptr;
+  Heading heading = Heading::kUnknown;
+  size_t entries = 0;
+  size_t addresses = 0;
+  size_t urls = 0;
+  size_t entry_types = 0;
+  size_t known_types = 0;
+};
+
+using Profiles = std::vector<Profile>;
+
+// A MISP pair such as "bad.example|192.0.2.1" lists its first half.
+std::string_view CellEntry(std::string_view cell) {
+  const std::string_view entry = SoleEntry(cell);
+  if (!entry.empty() || cell.find('|') == cell.npos) return entry;
+  return SoleEntry(TakeUntil(cell, '|'));
+}
+
+Profile Examine(const Column& column, size_t index) {
+  Profile profile{index, &column, ClassifyHeading(column.name)};
+  for (const std::string& cell : column.cells) {
+    if (!CellEntry(cell).empty()) {
+      ++profile.entries;
+      profile.addresses += IsAddressEntry(cell) ? 1 : 0;
+      profile.urls += HasScheme(cell) ? 1 : 0;
+    } else if (const RowType type = ClassifyType(cell);
+               type != RowType::kUnknown) {
+      ++profile.known_types;
+      profile.entry_types += type != RowType::kOther ? 1 : 0;
+    }
+  }
+  return profile;
+}
+
+// "type" also heads columns of "phishing" and "malware", so the cells decide.
+// Beside MISP's "value" they need not: it has more types than we know.
+const Profile* FindTypeColumn(const Profiles& all) {
+  const auto indicator =
+      std::ranges::find(all, Heading::kIndicator, &Profile::heading);
+  const Profile* best = nullptr;
+  for (const Profile& p : all) {
+    const bool by_name =
+        p.heading == Heading::kType && indicator != all.end() &&
+        (p.known_types > 0 || IsOneOf(indicator->column->name, {"value"}));
+    const bool by_cells =
+        p.entry_types > 0 && 2 * p.known_types >= p.column->cells.size();
+    if ((by_name || by_cells) &&
+        (best == nullptr || p.known_types > best->known_types)) {
+      best = &p;
+    }
+  }
+  return best;
+}
+
+// A column of references has a URL even where the type promises a name or hash.
+bool ContradictsTypes(const Profile& p, const Profile& type) {
+  size_t rows = 0;
+  size_t urls = 0;
+  for (size_t row = 0; row < p.column->cells.size(); ++row) {
+    const RowType promised = ClassifyType(type.column->cells[row]);
+    if (promised != RowType::kHost && promised != RowType::kOther) continue;
+    ++rows;
+    urls += HasScheme(p.column->cells[row]) ? 1 : 0;
+  }
+  return 2 * urls > rows;
+}
+
+// With a dot in front, so that a suffix is a parent domain.
+std::string DottedHost(std::string_view cell) {
+  const std::vector<std::string> spellings = Spellings(cell);
+  const std::string url =
+      Canonicalize(spellings.empty() ? cell : spellings[0]).value_or("");
+  std::string_view rest = url;
+  TakeUntil(rest, '/');
+  TakeUntil(rest, '/');
+  return Concat(".", TakeUntil(rest, '/'));
+}
+
+// Whether `part` only repeats the host or the domain of the entries in `whole`.
+bool Describes(const Profile& part, const Profile& whole) {
+  if (part.urls > 0) return part.column->cells == whole.column->cells;
+  size_t agreeing = 0;
+  for (size_t row = 0; row < part.column->cells.size(); ++row) {
+    const std::string& cell = part.column->cells[row];
+    agreeing +=
+        IsEntry(cell) &&
+        DottedHost(whole.column->cells[row]).ends_with(DottedHost(cell));
+  }
+  return agreeing > 0 && 10 * agreeing >= 9 * part.entries;
+}
+
+// Whether `p` is there to say more about `other`.
+bool GivesWay(const Profile& p, const Profile& other) {
+  const bool later = p.index > other.index;
+  if (Describes(p, other)) return later || !Describes(other, p);
+  if (Describes(other, p)) return false;
+  // The address that a name resolved to.
+  if (p.addresses == p.entries && other.addresses < other.entries) {
+    return later || other.urls > 0;
+  }
+  // "final_url" beside "url".
+  return p.heading < other.heading && (later || other.urls > 0);
+}
+
+// Keeps the candidates that pass a test, if any do.
+void Prefer(Profiles& candidates,
+            const std::function<bool(const Profile&)>& passes) {
+  if (candidates.size() < 2) return;
+  Profiles kept;
+  std::ranges::copy_if(candidates, std::back_inserter(kept), passes);
+  if (!kept.empty()) candidates = std::move(kept);
+}
+
+absl::Status Ambiguous(std::string_view problem, const Profiles& candidates) {
+  const auto describe = [](std::string* out, const Profile& p) {
+    absl::StrAppend(out, "column ", p.index + 1);
+    const std::string& name = p.column->name;
+    if (!name.empty()) absl::StrAppend(out, " (", name.substr(0, 80), ")");
+  };
+  return absl::InvalidArgumentError(
+      Concat(problem, absl::StrJoin(candidates, " or ", describe),
+             "; choose with --column"));
+}
+
+absl::StatusOr<size_t> FindEntryColumn(const Profiles& all,
+                                       const Profile* type) {
+  Profiles candidates;
+  Profiles references;
+  for (const Profile& p : all) {
+    // The sample of a typed table may be all hashes.
+    const bool promised = p.heading == Heading::kIndicator && type != nullptr;
+    if (p.entries == 0 && !promised) continue;
+    (p.heading == Heading::kReference ? references : candidates).push_back(p);
+  }
+  if (candidates.empty()) {
+    if (references.empty()) return absl::NotFoundError("no column has entries");
+    return Ambiguous("the only links look like references: ", references);
+  }
+
+  Prefer(candidates, [](auto& p) { return p.heading == Heading::kIndicator; });
+  Prefer(candidates, [](auto& p) { return p.heading >= Heading::kCompound; });
+  if (type != nullptr) {
+    Prefer(candidates, [&](auto& p) { return !ContradictsTypes(p, *type); });
+    Prefer(candidates, [&](auto& p) {
+      return p.index + 1 == type->index || p.index == type->index + 1;
+    });
+  }
+  // A stray link in a column of notes.
+  const size_t most =
+      std::ranges::max(candidates, {}, &Profile::entries).entries;
+  Prefer(candidates, [most](auto& p) {
+    return p.heading >= Heading::kCompound || 4 * p.entries > most;
+  });
+  constexpr size_t kMaxCompared = 8;
+  if (candidates.size() > kMaxCompared) {
+    candidates.resize(kMaxCompared);
+  } else {
+    Prefer(candidates, [rivals = candidates](const Profile& p) {
+      return std::ranges::none_of(rivals, [&p](const Profile& other) {
+        return other.index != p.index && GivesWay(p, other);
+      });
+    });
+  }
+  if (candidates.size() == 1) return candidates[0].index;
+  return Ambiguous("ambiguous table: the entries could be in ", candidates);
+}
+
+}  // namespace
+
+absl::StatusOr<Schema> Schema::Infer(std::span<const Column> columns,
+                                     std::optional<size_t> chosen) {
+  Profiles all;
+  for (const Column& column : columns) {
+    all.push_back(Examine(column, all.size()));
+  }
+  const Profile* type = FindTypeColumn(all);
+  if (!chosen) {
+    URLSIEVE_ASSIGN(chosen, FindEntryColumn(all, type));
+  }
+  Schema schema;
+  schema.entry_ = *chosen;
+  for (const Profile& p : all) {
+    if (&p == type) {
+      schema.type_ = p.index;
+      schema.needs_known_type_ = all[*chosen].heading == Heading::kIndicator ||
+                                 all[*chosen].heading == Heading::kUnknown;
+    } else if (p.heading == Heading::kToIds) {
+      schema.to_ids_ = p.index;
+    } else if (p.heading == Heading::kLabel || p.heading == Heading::kType) {
+      schema.labels_.push_back(p.index);
+    }
+  }
+  return schema;
+}
+
+Schema::Reading Schema::Read(std::span<const std::string_view> cells,
+                             bool allow) {
+  const auto cell = [cells](std::optional<size_t> index) {
+    return index && *index < cells.size() ? cells[*index] : std::string_view();
+  };
+  if (!cell(type_).empty()) {
+    const RowType type = TypeOf(cell(type_));
+    if (type == RowType::kOther ||
+        (type == RowType::kUnknown && needs_known_type_ &&
+         !IsDefanged(cell(entry_)))) {
+      return {.entry = {}, .reason = "a row of another type"};
+    }
+  }
+  if (!allow && IsOneOf(cell(to_ids_), {"0", "false", "no"})) {
+    return {.entry = {}, .reason = "to_ids is off"};
+  }
+  for (const size_t label : labels_) {
+    if (!allow && IsOneOf(cell(label), {"benign", "legitimate", "legit", "good",
+                                        "clean", "safe", "false positive"})) {
+      return {.entry = {}, .reason = "labelled benign"};
+    }
+  }
+  return {.entry = CellEntry(cell(entry_)), .reason = kNotAnEntry};
+}
+
+RowType Schema::TypeOf(std::string_view cell) {
+  const auto known = known_types_.find(ToAbsl(cell));
+  if (known != known_types_.end()) return known->second;
+  const RowType type = ClassifyType(cell);
+  if (known_types_.size() < 1000 && cell.size() < 100) {
+    known_types_.emplace(cell, type);
+  }
+  return type;
+}
+
+}  // namespace urlsieve::feed

@@ -1,0 +1,88 @@
+// The words by which publishers name their columns and their rows' types.
+#include "absl/strings/ascii.h"
+#include "base/strings.h"
+#include "feed/columns.h"
+#include "feed/pattern.h"
+
+namespace urlsieve::feed {
+namespace {
+
+constexpr std::string_view kHostWord =
+    "(domain|domain ?name|host|host ?name|fqdn|cidr|ip|ip ?v ?[46]|"
+    "(ip|ip ?v ?[46]) ?(addr|address|addresses|range))s?";
+
+template <typename T>
+struct Meaning {
+  Pattern words;
+  T meaning;
+};
+
+}  // namespace
+
+std::string Normalize(std::string_view name) {
+  std::string words;
+  char last = ' ';
+  for (const char c : name) {
+    const bool in_word = absl::ascii_isalnum(c) || !absl::ascii_isascii(c);
+    const bool starts_word =
+        last == ' ' || (absl::ascii_islower(last) && absl::ascii_isupper(c));
+    if (in_word && starts_word && !words.empty()) words += ' ';
+    if (in_word) words += absl::ascii_tolower(c);
+    last = in_word ? c : ' ';
+  }
+  return words;
+}
+
+Heading ClassifyHeading(std::string_view name) {
+  static const Meaning<Heading> kHeadings[] = {
+      {Pattern("^((indicator|ioc|observable)s?( ?value)?|value)$"),
+       Heading::kIndicator},
+      {Pattern(Concat("^((url|uri|site|website|entry|network|netblock)s?|",
+                      kHostWord, ")$")),
+       Heading::kExact},
+      {Pattern("(^| )(type|kind)$"), Heading::kType},
+      {Pattern("^(to )?ids$"), Heading::kToIds},
+      {Pattern("^(label|class|classification|verdict|status|category)$"),
+       Heading::kLabel},
+      {Pattern(
+           R"(\b(ref|referr?er|reference|detail|report|reporter|comment|)"
+           "description|note|info|permalink|tweet|screenshot|image|logo|"
+           "documentation|docs|home ?page|licen[cs]e|terms|author|user|"
+           "username|e ?mail|file ?name|tag|version|brand|victim|legitimate|"
+           R"(official|original|registrar|name ?server|ns|mx|whois|vt|)"
+           R"(virustotal|urlscan|urlhaus|feed|meta|metadata)s?\b)"
+           "|. links?$|^(sources?|file|links|next|previous|self|target)$"),
+       Heading::kReference},
+      {Pattern(Concat(" (url|uri|site|website|indicator|ioc)s?$| ", kHostWord,
+                      "$|^(link|address|origin|c2)$")),
+       Heading::kCompound},
+  };
+  const std::string words = Normalize(name.substr(0, 80));
+  for (const auto& [pattern, heading] : kHeadings) {
+    if (pattern.Matches(words)) return heading;
+  }
+  return Heading::kUnknown;
+}
+
+RowType ClassifyType(std::string_view cell) {
+  // MISP's "link" is a reference, and its "url" an entry.
+  static const Meaning<RowType> kTypes[] = {
+      {Pattern(
+           R"(^(\w+ )?(hash|md5|sha ?\d+|ssdeep|imphash|file|file ?name|)"
+           R"(file ?path|e ?mail|link|text|comment|description|regkey|)"
+           R"(registry|mutex|cve|vulnerability|yara|user agent)( \w+){0,2}$)"),
+       RowType::kOther},
+      {Pattern(R"(^(\w+ )?ur[li]s?$)"), RowType::kUrl},
+      {Pattern(
+           Concat(R"(^(\w+ )?(sub)?)", kHostWord, "( (src|dst|port|ip))*$")),
+       RowType::kHost},
+  };
+  if (cell.size() > 40 || cell.find('.') != cell.npos) return RowType::kUnknown;
+  const std::string words = Normalize(cell);
+  for (const auto& [pattern, type] : kTypes) {
+    if (pattern.Matches(words)) return type;
+  }
+  return RowType::kUnknown;
+}
+
+}  // namespace urlsieve::feed

@@ -1,0 +1,175 @@
+#include "urlsieve/input.h"
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "base/status.h"
+#include "feed/line_reader.h"
+#include "feed/pattern.h"
+#include "feed/recognize.h"
+#include "feed/table.h"
+#include "feed/unpacker.h"
+#include "feed/words.h"
+
+namespace urlsieve {
+namespace {
+
+using feed::TableLayout;
+using Mode = InputOptions::Mode;
+
+constexpr size_t kBatchRows = 1024;
+constexpr size_t kBatchBytes = size_t{128} << 10;
+
+// Squid's native and httpd-like formats all have the URL as their seventh word.
+std::optional<TableLayout> FitAccessLog(std::string_view sample) {
+  if (sample.find(' ') == sample.npos) return std::nullopt;
+  static const feed::Pattern kLog(
+      R"((^|\n)(\d+\.\d+ +-?\d+ \S+ \w+/\d+ \d+ |\S+ \S+ \S+ \[\S+ \S+\] "))"
+      R"([\w-]+ \S+ )");
+  if (!kLog.Matches(sample)) return std::nullopt;
+  constexpr size_t kWidth = 7;
+  const std::vector<feed::Column> columns(kWidth);
+  return TableLayout{' ', kWidth, 0, *feed::Schema::Infer(columns, kWidth - 1),
+                     ""};
+}
+
+absl::StatusOr<std::optional<TableLayout>> FindTable(
+    feed::Buffer& text, const std::string& column) {
+  URLSIEVE_ASSIGN(const std::string sample, feed::Sample(text));
+  if (column.empty()) {
+    if (auto log = FitAccessLog(sample)) return log;
+  }
+  URLSIEVE_ASSIGN(feed::Recognized found, feed::Recognize(sample, "", column));
+  if (found.table) return std::move(found.table);
+  // A lone column's header is not a row to answer.
+  if (auto fit = feed::FitTable(sample, feed::kNoSeparator, column)) {
+    if (fit->layout.ok()) return *std::move(fit->layout);
+  }
+  if (column.empty() || column == "1" || sample.empty()) return std::nullopt;
+  return absl::InvalidArgumentError(Concat("has no column ", column));
+}
+
+}  // namespace
+
+class Input::State {
+ public:
+  State(std::string name, std::unique_ptr<feed::Source> file,
+        InputOptions options)
+      : name_(std::move(name)), options_(std::move(options)) {
+    if (options_.mode == Mode::kBytes) {
+      raw_.emplace(std::move(file));
+      text_ = &*raw_;
+      lines_.emplace(*text_, /*lone_cr_ends_line=*/false);
+    } else {
+      unpacker_.emplace(std::move(file), feed::Unpacker::Limits::kNone);
+    }
+  }
+
+  absl::StatusOr<std::span<const std::string_view>> Next() {
+    rows_.clear();
+    while (rows_.empty() && status_.ok()) {
+      if (table_) TakeCells();
+      if (lines_) TakeLines();
+      if (!rows_.empty()) break;
+      if (text_ != nullptr) status_ = text_->status();
+      if (!unpacker_ || !status_.ok()) break;
+      status_ = OpenNextText();
+      if (text_ == nullptr) break;
+    }
+    URLSIEVE_TRY(About(name_, status_));
+    return rows_;
+  }
+
+ private:
+  absl::Status OpenNextText() {
+    lines_.reset();
+    table_.reset();
+    text_ = nullptr;
+    URLSIEVE_ASSIGN(text_, unpacker_->Next());
+    if (text_ == nullptr) return absl::OkStatus();
+    std::optional<TableLayout> layout;
+    if (options_.mode == Mode::kUrls) {
+      URLSIEVE_ASSIGN(layout, FindTable(*text_, options_.column));
+    }
+    if (layout) {
+      table_.emplace(*text_, *layout);
+      column_ = layout->schema.entry_column();
+    } else {
+      lines_.emplace(*text_);
+    }
+    return absl::OkStatus();
+  }
+
+  bool IsBlank(std::string_view line) const {
+    if (options_.mode == Mode::kBytes) return line.empty();
+    return feed::kBlanks.Span(line) == line.size() &&
+           line.size() <= kMaxUrlBytes;
+  }
+
+  // Reads only while it has no row, since reading moves the rows and may wait.
+  void TakeLines() {
+    std::string_view line;
+    while (rows_.empty() && lines_->Next(line)) {
+      if (!IsBlank(line)) rows_.push_back(line);
+    }
+    while (rows_.size() < kBatchRows && lines_->NextAtHand(line)) {
+      if (!IsBlank(line)) rows_.push_back(line);
+    }
+  }
+
+  void TakeCells() {
+    cells_.clear();
+    sizes_.clear();
+    while (sizes_.size() < kBatchRows && cells_.size() < kBatchBytes &&
+           table_->Next()) {
+      if (table_->is_title()) continue;
+      // A row with no such cell, or cut short, is answered as the junk it is.
+      std::string_view cell = table_->row().substr(0, kMaxUrlBytes + 1);
+      if (cell.size() <= kMaxUrlBytes && column_ < table_->cells().size()) {
+        cell = table_->cells()[column_];
+      }
+      cells_ += cell;
+      sizes_.push_back(cell.size());
+    }
+    const char* next = cells_.data();
+    for (const size_t size : sizes_) {
+      rows_.emplace_back(std::exchange(next, next + size), size);
+    }
+  }
+
+  std::string name_;
+  InputOptions options_;
+  absl::Status status_;
+
+  std::optional<feed::Buffer> raw_;
+  std::optional<feed::Unpacker> unpacker_;
+  feed::Buffer* text_ = nullptr;  // From one of those two.
+
+  std::optional<feed::LineReader> lines_;
+  std::optional<feed::TableReader> table_;
+  size_t column_ = 0;
+  std::string cells_;
+  std::vector<size_t> sizes_;
+  std::vector<std::string_view> rows_;
+};
+
+absl::StatusOr<Input> Input::Open(const std::string& path,
+                                  const InputOptions& options) {
+  std::string name = feed::SourceName(path);
+  absl::StatusOr<std::unique_ptr<feed::Source>> file = feed::OpenSource(path);
+  URLSIEVE_TRY(About(name, file.status()));
+  return Input(
+      std::make_unique<State>(std::move(name), *std::move(file), options));
+}
+
+Input::Input(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Input::Input(Input&&) noexcept = default;
+Input& Input::operator=(Input&&) noexcept = default;
+Input::~Input() = default;
+
+absl::StatusOr<std::span<const std::string_view>> Input::Next() {
+  return state_->Next();
+}
+
+}  // namespace urlsieve

@@ -1,0 +1,273 @@
+#include "feed/table.h"
+
+#include <algorithm>
+#include <map>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "base/strings.h"
+#include "feed/line_formats.h"
+#include "feed/words.h"
+
+namespace urlsieve::feed {
+namespace {
+
+constexpr size_t kMaxTitleRows = 20;
+
+// A row of the sample.
+struct Row {
+  uint64_t line = 0;
+  bool comment = false;
+  std::string text;
+  std::vector<std::string> cells;
+
+  bool HasEntry() const { return std::ranges::any_of(cells, IsEntry); }
+};
+
+// A ';' may also end an empty first cell.
+bool IsCommentRow(std::string_view line, char separator, bool has_header) {
+  if (!IsComment(line)) return false;
+  return !(has_header && separator == ';' && line[0] == ';' &&
+           !line.starts_with("; "));
+}
+
+bool IsBlank(std::span<const std::string_view> cells) {
+  return std::ranges::all_of(cells, &std::string_view::empty);
+}
+
+std::vector<Row> SplitSample(std::string_view sample, char separator) {
+  Buffer text(MemorySource(sample));
+  LineReader lines(text);
+  RowSplitter splitter(separator);
+  std::vector<Row> rows;
+  size_t width = 0;
+  for (std::string_view line; lines.Next(line);) {
+    Row row{lines.number(), IsCommentRow(Trim(line), separator, true), {}, {}};
+    if (row.comment) {
+      line = Trim(line);
+      splitter.Split(
+          line.substr(std::min(line.find_first_not_of(line[0]), line.size())));
+    } else {
+      splitter.Split(line, lines, width);
+    }
+    if (IsBlank(splitter.cells())) continue;
+    width = splitter.cells().size();
+    row.text = Trim(splitter.row());
+    row.cells.assign(splitter.cells().begin(), splitter.cells().end());
+    rows.push_back(std::move(row));
+  }
+  return rows;
+}
+
+// The most common number of cells; of two as common, the larger.
+size_t UsualWidth(std::span<const Row> rows) {
+  std::map<size_t, size_t> counts;
+  for (const Row& row : rows) counts[row.cells.size()] += row.comment ? 0 : 1;
+  size_t usual = 0;
+  size_t most = 1;
+  for (const auto& [width, count] : counts) {
+    if (count >= most) usual = width;
+    most = std::max(most, count);
+  }
+  return usual;
+}
+
+std::optional<size_t> FindName(const Row& row, std::string_view name) {
+  const std::string wanted = Normalize(name);
+  if (wanted.empty()) return std::nullopt;
+  const auto cell = std::ranges::find(row.cells, wanted, Normalize);
+  if (cell == row.cells.end()) return std::nullopt;
+  return cell - row.cells.begin();
+}
+
+// How sure we can be that `row` is the header of `below`; zero if it is not.
+enum HeaderRank : uint8_t { kNoHeader, kWords, kNamesEntries, kNamesChoice };
+
+HeaderRank RankAsHeader(const Row& row, std::span<const Row> below,
+                        size_t width, std::string_view column) {
+  if ((row.comment && row.cells.size() != width) || row.HasEntry()) {
+    return kNoHeader;
+  }
+  if (FindName(row, column)) return kNamesChoice;
+  // In a row such as "url,oops", the "url" is a type like those below it.
+  const auto heads_types = [below](size_t i) {
+    const auto first = std::ranges::find(below, false, &Row::comment);
+    return first != below.end() && i < first->cells.size() &&
+           first->HasEntry() &&
+           ClassifyType(first->cells[i]) != RowType::kUnknown;
+  };
+  bool all_words = row.cells.size() == width;
+  for (size_t i = 0; i < row.cells.size(); ++i) {
+    const std::string& cell = row.cells[i];
+    if (ClassifyType(cell) != RowType::kUnknown && heads_types(i)) {
+      return kNoHeader;
+    }
+    all_words &= cell.empty() || !absl::ascii_isdigit(cell[0]);
+  }
+  const bool names_entries = std::ranges::any_of(row.cells, [](auto& cell) {
+    return ClassifyHeading(cell) >= Heading::kCompound;
+  });
+  if (names_entries && (width == 1 || row.cells.size() > 1)) {
+    return kNamesEntries;
+  }
+  return all_words && width > 1 && !row.comment ? kWords : kNoHeader;
+}
+
+struct Header {
+  const Row* row = nullptr;
+  HeaderRank rank = kNoHeader;
+};
+
+// The best of the first rows. A title may hold a link, so a row that names the
+// entries' column may follow one.
+Header FindHeader(std::span<const Row> rows, std::string_view column) {
+  const size_t width = UsualWidth(rows);
+  Header best;
+  size_t seen = 0;
+  bool seen_entry = false;
+  for (size_t i = 0; i < rows.size() && seen < kMaxTitleRows; ++i) {
+    const Row& row = rows[i];
+    const HeaderRank rank =
+        RankAsHeader(row, rows.subspan(i + 1), width, column);
+    const bool wins = seen_entry ? !row.comment && width > 1 &&
+                                       rank > std::max(best.rank, kWords)
+                                 : rank != kNoHeader && rank >= best.rank;
+    if (wins) best = {&row, rank};
+    if (row.comment) continue;
+    ++seen;
+    // Under a real header, what follows is data whatever it holds.
+    seen_entry |=
+        row.HasEntry() || (best.rank > kWords && best.row != &row &&
+                           std::ranges::count(best.row->cells, "") == 0);
+  }
+  return best;
+}
+
+std::vector<Column> ByColumn(const Row* header, std::span<const Row> rows,
+                             size_t width) {
+  std::vector<Column> columns(width);
+  for (size_t i = 0; i < width; ++i) {
+    if (header != nullptr) columns[i].name = header->cells[i];
+    for (const Row& row : rows) {
+      columns[i].cells.push_back(i < row.cells.size() ? row.cells[i] : "");
+    }
+  }
+  return columns;
+}
+
+// The user's choice as an index, if there is one.
+absl::StatusOr<std::optional<size_t>> FindChoice(std::string_view column,
+                                                 const Row* header,
+                                                 size_t width) {
+  if (column.empty()) return std::nullopt;
+  size_t number = 0;
+  if (absl::SimpleAtoi(ToAbsl(column), &number)) {
+    if (number >= 1 && number <= width) return number - 1;
+    return absl::InvalidArgumentError(
+        Concat("has no column ", column, "; its columns are 1 to ", width));
+  }
+  if (header != nullptr && FindName(*header, column)) {
+    return FindName(*header, column);
+  }
+  return absl::InvalidArgumentError(Concat(
+      "has no column named ", column, "; ",
+      header == nullptr
+          ? "it has no header"
+          : "it has " + absl::StrJoin(header->cells, ", ").substr(0, 500)));
+}
+
+}  // namespace
+
+std::optional<TableFit> FitTable(std::string_view sample, char separator,
+                                 std::string_view column) {
+  if (sample.find(separator) == sample.npos) return std::nullopt;
+  const std::vector<Row> all = SplitSample(sample, separator);
+  // Blanks also separate the words of prose, so they get no benefit of doubt.
+  const bool blanks = separator == ' ';
+  const Header header = blanks ? Header() : FindHeader(all, column);
+  const uint64_t header_line = header.row != nullptr ? header.row->line : 0;
+  std::vector<Row> rows;
+  std::ranges::copy_if(all, std::back_inserter(rows), [&](const Row& row) {
+    return row.line > header_line && !row.comment &&
+           !IsCommentRow(row.text, separator, header_line != 0);
+  });
+  const size_t width =
+      header.row != nullptr ? header.row->cells.size() : UsualWidth(rows);
+  if (separator == kNoSeparator ? header.row == nullptr : width < 2) {
+    return std::nullopt;
+  }
+
+  const std::vector<Column> columns = ByColumn(header.row, rows, width);
+  const auto choice = FindChoice(column, header.row, width);
+  std::optional<size_t> chosen = choice.value_or(std::nullopt);
+  const bool by_user = chosen.has_value();
+  if (blanks && !by_user) chosen = 0;
+  absl::StatusOr<Schema> schema = Schema::Infer(columns, chosen);
+  if (absl::IsNotFound(schema.status()) && header.rank <= kWords) {
+    return std::nullopt;
+  }
+
+  TableFit fit;
+  size_t split = 0;
+  for (const Row& row : rows) {
+    if (!schema.ok()) {
+      fit.rows += row.HasEntry() ? 1 : 0;
+      continue;
+    }
+    const std::vector<std::string_view> cells(row.cells.begin(),
+                                              row.cells.end());
+    const auto [entry, reason] = schema->Read(cells, /*allow=*/true);
+    fit.rows += !entry.empty() || reason != kNotAnEntry ? 1 : 0;
+    const std::string_view whole = SoleEntry(row.text);
+    split += !whole.empty() && !entry.empty() && whole != entry ? 1 : 0;
+  }
+  fit.certain = header.rank == kNamesChoice ||
+                (header.rank == kNamesEntries && UsualWidth(rows) * 2 > width);
+  const bool convincing = blanks ? fit.rows == rows.size() && rows.size() > 1
+                                 : 2 * fit.rows > rows.size();
+  if (!fit.certain && !convincing && (!by_user || blanks)) return std::nullopt;
+  fit.splits_every_entry = split == rows.size();
+  fit.rows += header.row != nullptr && !header.row->comment ? 1 : 0;
+
+  if (!choice.ok() || !schema.ok()) {
+    fit.layout = choice.ok() ? schema.status() : choice.status();
+    return fit;
+  }
+  const size_t index = schema->entry_column();
+  const std::string& name = columns[index].name;
+  fit.layout = TableLayout{separator, width, header_line, *std::move(schema),
+                           name.empty() ? Concat(index + 1) : name};
+  return fit;
+}
+
+TableReader::TableReader(Buffer& text, const TableLayout& layout)
+    : lines_(text),
+      splitter_(layout.separator),
+      separator_(layout.separator),
+      width_(layout.width),
+      entry_column_(layout.schema.entry_column()),
+      header_line_(layout.header_line) {}
+
+bool TableReader::Next() {
+  for (std::string_view line; lines_.Next(line);) {
+    line_number_ = lines_.number();
+    if (line_number_ == header_line_ ||
+        IsCommentRow(Trim(line), separator_, header_line_ != 0)) {
+      continue;
+    }
+    splitter_.Split(line, lines_, width_);
+    if (IsBlank(cells())) continue;
+    // Cells beyond the last column are the rest of a URL that was not quoted.
+    if (cells().size() > width_ && entry_column_ + 1 == width_ &&
+        separator_ != '\t' && separator_ != ' ' &&
+        cells()[entry_column_].find('/') != line.npos) {
+      splitter_.JoinFrom(entry_column_);
+    }
+    return true;
+  }
+  return false;
+}
+
+}  // namespace urlsieve::feed
