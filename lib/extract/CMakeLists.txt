@@ -1,1 +1,15 @@
-target_sources(urlsieve PRIVATE unwrap.cc)
+target_sources(
+  urlsieve
+  PRIVATE base64.cc
+          base64_vector.cc
+          encoding.cc
+          extractor.cc
+          html.cc
+          packed.cc
+          prefilter.cc
+          searcher.cc
+          unwrap.cc
+          url_ends.cc
+          url_starts.cc
+          utf16.cc)
+target_sources(urlsieve PRIVATE ../screen/scanner.cc)

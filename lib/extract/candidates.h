@@ -1,0 +1,59 @@
+#ifndef URLSIEVE_EXTRACT_CANDIDATES_H_
+#define URLSIEVE_EXTRACT_CANDIDATES_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "urlsieve/encoding.h"
+
+namespace urlsieve::extract {
+
+// When more input is to come, nothing that starts or ends this close to the end
+// of the bytes at hand is settled. No decision looks further ahead.
+inline constexpr size_t kMargin = 512;
+
+// The position from which that is so.
+inline size_t Horizon(size_t size, bool more) {
+  if (!more) return SIZE_MAX;
+  return size > kMargin ? size - kMargin : 0;
+}
+
+// Decoded text from the start of a URL to as far as it could go.
+struct Candidate {
+  // In the bytes that were searched. Candidates with the same `host_source`
+  // are one URL, decoded in different ways.
+  uint32_t source = 0;
+  uint32_t host_source = 0;
+
+  uint32_t text_begin = 0;  // In Candidates::text.
+  uint32_t size = 0;
+  // Within the text: the host, and the start of another URL or else the end.
+  uint32_t host = 0;
+  uint32_t next_url = 0;
+
+  Encodings encodings = kPlain;
+  uint8_t doubt = 0;  // How many unlikely choices led to this decoding.
+  char opener = 0;    // The byte before the URL.
+  char closer = 0;    // The byte after the text.
+};
+
+struct Candidates {
+  std::vector<Candidate> list;
+  std::string text;
+
+  std::string_view TextOf(const Candidate& candidate) const {
+    return std::string_view(text).substr(candidate.text_begin, candidate.size);
+  }
+
+  std::span<Candidate> Since(size_t first) {
+    return std::span(list).subspan(first);
+  }
+};
+
+}  // namespace urlsieve::extract
+
+#endif  // URLSIEVE_EXTRACT_CANDIDATES_H_

@@ -1,0 +1,134 @@
+#include "extract/extractor.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "extract/url_ends.h"
+#include "urlsieve/url.h"
+
+namespace urlsieve::extract {
+namespace {
+
+// What a window sees before its first URL: enough for a few lines of base64.
+constexpr uint64_t kLookBehind = 1024;
+
+constexpr size_t kReadingsPerBatch = 256;
+
+// The decodings of one URL together: the likeliest first, then the longest.
+auto Rank(const Candidate& candidate) {
+  return std::tuple(candidate.host_source, candidate.doubt,
+                    -int64_t{candidate.size}, candidate.text_begin);
+}
+
+}  // namespace
+
+Extractor::Extractor(Sink sink, size_t step)
+    : sink_(std::move(sink)), step_(step), searcher_(found_, input_.packed) {
+  input_.end = step_;
+}
+
+bool Extractor::Feed(std::string_view chunk) {
+  Consume(chunk, false);
+  return !input_.stopped;
+}
+
+std::string_view Extractor::Finish(std::string_view chunk) {
+  Consume(chunk, true);
+  const std::string_view packed_format = input_.packed.format();
+  kept_.clear();
+  input_ = {};
+  input_.end = step_;
+  return packed_format;
+}
+
+void Extractor::Consume(std::string_view chunk, bool last) {
+  const uint64_t chunk_begin = input_.begin + kept_.size();
+  const uint64_t chunk_end = chunk_begin + chunk.size();
+  const auto keep_up_to = [&](uint64_t end) {
+    const uint64_t from = input_.begin + kept_.size();
+    kept_ += chunk.substr(from - chunk_begin, end - from);
+  };
+  while (!input_.stopped) {
+    const bool more = chunk_end >= input_.end;
+    if (!more && !last) return keep_up_to(chunk_end);
+    const uint64_t begin = input_.begin;
+    const uint64_t end = std::min(input_.end, chunk_end);
+    if (begin >= chunk_begin) {
+      SearchWindow(chunk.substr(begin - chunk_begin, end - begin), more);
+    } else {
+      keep_up_to(end);
+      SearchWindow(kept_, more);
+    }
+    if (!more) return;
+    kept_.erase(0, input_.begin - begin);
+  }
+}
+
+void Extractor::SearchWindow(std::string_view window, bool more) {
+  if (input_.begin == 0) input_.packed.SeeInputStart(window);
+  found_.list.clear();
+  found_.text.clear();
+  const size_t from = input_.reported - input_.begin;
+  size_t to = std::max(from, searcher_.Search(window, more));
+  // A URL that is still unfinished at the limit is taken as far as it goes.
+  if (window.size() - to > kMaxUrlBytes) to = window.size() - kMaxUrlBytes;
+  Report(from, to);
+
+  input_.reported = input_.begin + to;
+  // Even, so that UTF-16 stays aligned.
+  input_.begin = (std::max(input_.reported, kLookBehind) - kLookBehind) / 2 * 2;
+  // Growing by a share of what is searched again keeps the time linear.
+  input_.end += std::max(step_, (window.size() - to) / 2);
+}
+
+void Extractor::Report(size_t from, size_t to) {
+  const auto by_rank = [](const Candidate& a, const Candidate& b) {
+    return Rank(a) < Rank(b);
+  };
+  if (!std::ranges::is_sorted(found_.list, by_rank)) {
+    std::ranges::sort(found_.list, by_rank);
+  }
+  std::span<const Candidate> rest = found_.list;
+  while (!rest.empty() && !input_.stopped) {
+    size_t count = 0;
+    uint32_t source = UINT32_MAX;
+    while (count < rest.size() &&
+           rest[count].host_source == rest[0].host_source) {
+      source = std::min(source, rest[count++].source);
+    }
+    if (source >= from && source < to) AddReadings(rest.first(count));
+    rest = rest.subspan(count);
+    if (readings_.size() >= kReadingsPerBatch) Deliver();
+  }
+  Deliver();
+}
+
+void Extractor::AddReadings(std::span<const Candidate> decodings) {
+  const size_t first = readings_.size();
+  for (const Candidate& candidate : decodings) {
+    const std::string_view text = found_.TextOf(candidate);
+    FindUrlEnds(candidate, text, ends_);
+    const size_t earlier_count = readings_.size() - first;
+    for (const uint32_t end : ends_) {
+      const Reading reading = {text.substr(0, end),
+                               input_.begin + candidate.source,
+                               candidate.encodings, readings_.size() == first};
+      const auto earlier = std::span(readings_).subspan(first, earlier_count);
+      const auto same = std::ranges::find(earlier, reading.url, &Reading::url);
+      if (same == earlier.end()) {
+        readings_.push_back(reading);
+      } else if ((reading.encodings & ~same->encodings) == 0) {
+        // What was decoded lay outside this URL.
+        same->encodings = reading.encodings;
+      }
+    }
+  }
+}
+
+void Extractor::Deliver() {
+  if (!readings_.empty()) input_.stopped = !sink_(readings_);
+  readings_.clear();
+}
+
+}  // namespace urlsieve::extract

@@ -1,0 +1,79 @@
+// Finds the URLs in a stream of bytes.
+#ifndef URLSIEVE_EXTRACT_EXTRACTOR_H_
+#define URLSIEVE_EXTRACT_EXTRACTOR_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "extract/candidates.h"
+#include "extract/packed.h"
+#include "extract/searcher.h"
+#include "urlsieve/encoding.h"
+
+namespace urlsieve::extract {
+
+// One way to read a URL.
+struct Reading {
+  std::string_view url;
+  uint64_t offset = 0;
+  Encodings encodings = kPlain;
+  // The likeliest reading of a URL. Its others follow it.
+  bool first = false;
+};
+
+// The input is searched in overlapping windows, whose bounds depend on the
+// input alone: how it is cut into chunks cannot change a result. A window is
+// copied only if it spans chunks.
+class Extractor {
+ public:
+  static constexpr size_t kDefaultStep = size_t{128} << 10;
+
+  // Takes all the readings of some URLs, in order. Returns false to stop.
+  using Sink = std::function<bool(std::span<const Reading>)>;
+
+  // Each window reaches at least `step` bytes further than the one before.
+  explicit Extractor(Sink sink, size_t step = kDefaultStep);
+  Extractor(const Extractor&) = delete;
+
+  // Returns false once the sink has stopped this input.
+  bool Feed(std::string_view chunk);
+
+  // Ends the input with `chunk`, and gets ready for another. Returns the first
+  // compressed format that it met, or nothing.
+  std::string_view Finish(std::string_view chunk = {});
+
+ private:
+  // Positions in the input, and all else that is forgotten at its end.
+  struct Input {
+    uint64_t begin = 0;  // Of the next window.
+    uint64_t end = 0;
+    uint64_t reported = 0;  // The URLs that start before this are done with.
+    bool stopped = false;
+    PackedWatch packed;
+  };
+
+  void Consume(std::string_view chunk, bool last);
+  void SearchWindow(std::string_view window, bool more);
+  void Report(size_t from, size_t to);
+  void AddReadings(std::span<const Candidate> decodings);
+  void Deliver();
+
+  const Sink sink_;
+  const size_t step_;
+  Input input_;
+  std::string kept_;  // The input from `input_.begin` on, from earlier chunks.
+
+  Candidates found_;
+  Searcher searcher_;
+  std::vector<uint32_t> ends_;
+  std::vector<Reading> readings_;
+};
+
+}  // namespace urlsieve::extract
+
+#endif  // URLSIEVE_EXTRACT_EXTRACTOR_H_

@@ -1,0 +1,220 @@
+#include "extract/url_ends.h"
+
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <array>
+#include <string>
+
+#include "absl/strings/ascii.h"
+#include "extract/html.h"
+#include "extract/url_starts.h"
+
+namespace urlsieve::extract {
+namespace {
+
+constexpr size_t kNone = std::string_view::npos;
+
+// How many doubtful ends are tried. The likeliest and the last always are.
+constexpr int kMaxDoubtfulEnds = 8;
+
+enum class End : uint8_t { kNo, kPossible, kLikely };
+
+// No URL ends just before one of these bytes.
+constexpr auto kOrdinary = [] {
+  std::array<bool, 256> ordinary = {};
+  for (const char byte : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij"
+                                          "klmnopqrstuvwxyz0123456789-._~=@")) {
+    ordinary[byte] = true;
+  }
+  return ordinary;
+}();
+
+bool IsSentencePunctuation(char byte) {
+  return byte == '.' || byte == ',' || byte == ';' || byte == ':' ||
+         byte == '!' || byte == '?' || byte == '\'' || byte == '*';
+}
+
+class EndFinder {
+ public:
+  EndFinder(const Candidate& candidate, std::string_view text,
+            std::vector<uint32_t>& ends)
+      : candidate_(candidate), text_(text), ends_(ends) {}
+
+  void Run() {
+    size_t at = SkipIpv6(candidate_.host);
+    while (at < text_.size()) {
+      if (at == candidate_.next_url) SeeNextUrl();
+      if (kOrdinary[static_cast<uint8_t>(text_[at])]) {
+        ++at;
+        continue;
+      }
+      size_t next = at + 1;
+      const End end = static_cast<uint8_t>(text_[at]) < 0x80
+                          ? BeforeAscii(at)
+                          : BeforeUnicode(at, next);
+      // The closing quote is always tried, however late it comes.
+      const bool closes = end != End::kNo && !closed_ && IsClosingQuote(at);
+      closed_ |= closes;
+      if (closes || (end == End::kLikely && !has_likeliest_)) {
+        Add(at, true);
+      } else if (end != End::kNo && doubtful_++ < kMaxDoubtfulEnds) {
+        Add(at, false);
+      }
+      at = next;
+    }
+    Add(text_.size(), true);
+  }
+
+ private:
+  char At(size_t at) const {
+    return at < text_.size() ? text_[at] : candidate_.closer;
+  }
+
+  bool IsClosingQuote(size_t at) const {
+    const char opener = candidate_.opener;
+    if (opener == '<') return At(at) == '>';
+    return (opener == '"' || opener == '\'' || opener == '`') &&
+           At(at) == opener;
+  }
+
+  size_t SkipIpv6(size_t host) const {
+    if (text_[host] != '[') return host;
+    const size_t close = text_.substr(host, 48).find(']');
+    return close == kNone ? host : host + close + 1;
+  }
+
+  // Whether `at` is in a name or password before the host.
+  bool InUserinfo(size_t at) {
+    if (userinfo_end_ == kNone) {
+      const size_t end = text_.find_first_of("/\\?#", at);
+      const size_t sign = text_.substr(0, end).rfind('@');
+      userinfo_end_ = sign == kNone ? 0 : sign;
+    }
+    return at < userinfo_end_;
+  }
+
+  bool StartsPort(size_t at) const {
+    while (absl::ascii_isdigit(At(at))) ++at;
+    return !absl::ascii_isalpha(At(at));
+  }
+
+  // For a byte that a path may hold, and a host may not.
+  End LikelyInHost(size_t at) {
+    return in_host_ && !InUserinfo(at) ? End::kLikely : End::kPossible;
+  }
+
+  End BeforeAscii(size_t at) {
+    const char byte = text_[at];
+    switch (byte) {
+      case '?':
+        in_query_ = true;
+        [[fallthrough]];
+      case '/':
+      case '#':
+        in_host_ = false;
+        return End::kNo;
+      case '\\':
+        in_host_ = false;
+        return End::kPossible;
+      case ':':
+        return in_host_ && !InUserinfo(at) && !StartsPort(at + 1) ? End::kLikely
+                                                                  : End::kNo;
+      case '%':
+        return HexAt(text_, at + 1, 2) ? End::kNo : LikelyInHost(at);
+      case '+':
+        return in_host_ ? LikelyInHost(at) : End::kNo;
+      case '&':
+        // Another candidate has a character reference decoded.
+        return in_query_ || DecodeHtmlReference(text_.substr(at), unused_) > 0
+                   ? End::kNo
+                   : LikelyInHost(at);
+      case '(':
+      case '[':
+      case '{':
+        ++depth_;
+        return LikelyInHost(at);
+      case ')':
+      case ']':
+      case '}':
+        if (depth_ == 0) return End::kLikely;
+        --depth_;
+        return End::kNo;
+      default:
+        return IsWhiteSpace(byte) ? End::kLikely : LikelyInHost(at);
+    }
+  }
+
+  End BeforeUnicode(size_t at, size_t& next) const {
+    const auto* bytes = reinterpret_cast<const uint8_t*>(text_.data());
+    UChar32 code = 0;
+    next = at;
+    U8_NEXT(bytes, next, text_.size(), code);
+    if (code < 0 || u_isUWhiteSpace(code) || u_ispunct(code))
+      return End::kLikely;
+    // Many scripts put no space between a link and the next word.
+    return at > 0 && absl::ascii_isalnum(text_[at - 1]) ? End::kPossible
+                                                        : End::kNo;
+  }
+
+  // Links run together in lists and in programs' string tables, but one after
+  // a slash is likelier part of this one, as in a web archive.
+  void SeeNextUrl() {
+    const size_t at = candidate_.next_url;
+    if (at <= candidate_.host) return;
+    const char before = text_[at - 1];
+    if (before != '/' && static_cast<uint8_t>(before) < 0x80 &&
+        !absl::ascii_isalnum(before)) {
+      Add(at - 1, before != '=');
+    }
+    Add(at, before != '/' && before != '=');
+  }
+
+  // Adds an end, with and without the punctuation before it.
+  void Add(size_t end, bool likely) {
+    size_t trimmed = end;
+    // Emphasis, as in "_www.bad.example_", is closed by what opened it.
+    while (trimmed > candidate_.host &&
+           (IsSentencePunctuation(text_[trimmed - 1]) ||
+            (text_[trimmed - 1] == candidate_.opener &&
+             (candidate_.opener == '_' || candidate_.opener == '~')))) {
+      --trimmed;
+    }
+    if (trimmed <= candidate_.host) return;
+    if (likely && !has_likeliest_) {
+      const size_t likeliest = IsClosingQuote(end) ? end : trimmed;
+      std::erase(ends_, likeliest);
+      ends_.insert(ends_.begin(), likeliest);
+      has_likeliest_ = true;
+    }
+    for (const size_t other : {trimmed, std::max(trimmed, end - 1), end}) {
+      if (std::ranges::find(ends_, other) == ends_.end()) {
+        ends_.push_back(other);
+      }
+    }
+  }
+
+  const Candidate& candidate_;
+  const std::string_view text_;
+  std::vector<uint32_t>& ends_;
+
+  bool in_host_ = true;
+  bool in_query_ = false;
+  size_t userinfo_end_ = kNone;  // Until it is needed.
+  size_t depth_ = 0;             // Of brackets.
+  bool closed_ = false;
+  bool has_likeliest_ = false;
+  int doubtful_ = 0;
+  std::string unused_;
+};
+
+}  // namespace
+
+void FindUrlEnds(const Candidate& candidate, std::string_view text,
+                 std::vector<uint32_t>& ends) {
+  ends.clear();
+  EndFinder(candidate, text, ends).Run();
+}
+
+}  // namespace urlsieve::extract

@@ -1,0 +1,2 @@
+target_link_libraries(${program} PRIVATE absl::str_format ICU::uc
+                                         PkgConfig::urlsieve_hwy)
