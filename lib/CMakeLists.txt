@@ -30,3 +30,5 @@ urlsieve_add_library(urlsieve_compiler compiler)
 target_link_libraries(urlsieve_compiler PUBLIC urlsieve)
 add_subdirectory(feed)
 add_subdirectory(compile)
+
+add_subdirectory(remote)
