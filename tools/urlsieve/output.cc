@@ -89,9 +89,14 @@ std::string WithCommas(uint64_t number) {
   return text;
 }
 
+bool OutputIsTerminal() {
+  static const bool is_terminal = isatty(STDOUT_FILENO) != 0;
+  return is_terminal;
+}
+
 bool UseColor() {
   static const bool use_color =
-      isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+      OutputIsTerminal() && std::getenv("NO_COLOR") == nullptr;
   return use_color;
 }
 

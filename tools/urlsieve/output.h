@@ -30,6 +30,8 @@ std::string Printable(std::string_view text);
 // "1,234,567".
 std::string WithCommas(uint64_t number);
 
+bool OutputIsTerminal();
+
 // Whether standard output is a terminal, and NO_COLOR is unset.
 bool UseColor();
 

@@ -1,0 +1,72 @@
+#include "command.h"
+#include "output.h"
+#include "screening.h"
+#include "url_source.h"
+#include "urlsieve/status_macros.h"
+#include "verdicts.h"
+
+namespace urlsieve::cli {
+namespace {
+
+class Check : public Command {
+ public:
+  void Declare(Options& options) override {
+    screening_.Declare(options);
+    source_.Declare(options);
+    options.Add("--hits", &hits_only_, "Leave out the clean URLs");
+    options.Add("--stats", &stats_, "Print the counters on standard error");
+  }
+
+  absl::StatusOr<Exit> Run() override {
+    screening_.list_column = source_.column;
+    URLSIEVE_ASSIGN(const Screener screener, screening_.Open());
+    const absl::Status status = source_.AnswerAll(
+        [&](std::span<const std::string_view> urls, std::string& out) {
+          Answer(screener, urls, out);
+        });
+    // Output that was lost must not pass for a complete list of hits.
+    URLSIEVE_TRY(Flush());
+    if (!status.ok()) PrintError(status);
+
+    const Counters counters = screener.counters();
+    if (stats_) PrintCounters(counters, json);
+
+    if (counters.blocked > 0) return Exit::kBlocked;
+    return status.ok() && counters.maybe + counters.invalid == 0 ? Exit::kOk
+                                                                 : Exit::kError;
+  }
+
+ private:
+  void Answer(const Screener& screener, std::span<const std::string_view> urls,
+              std::string& out) {
+    if (results_.size() < urls.size()) results_.resize(urls.size());
+    screener.CheckBatch(urls, results_);
+    for (size_t i = 0; i < urls.size(); ++i) {
+      const Result& result = results_[i];
+      if (hits_only_ && result.verdict == Verdict::kClean) continue;
+      if (json) {
+        out += Json::Object(VerdictMembers(urls[i], result)).Line();
+      } else {
+        causes_.Note(result);
+        AppendVerdictFields(urls[i], result, out);
+        out += '\n';
+      }
+    }
+  }
+
+  ScreeningOptions screening_;
+  UrlSource source_;
+  bool hits_only_ = false;
+  bool stats_ = false;
+  std::vector<Result> results_;
+  CauseLog causes_;
+};
+
+const bool kRegistered = Register(
+    {"check",
+     "Screen URLs. Exits 1 if any is blocked, else 2 if any is in doubt",
+     "urlsieve check -d blocklist.sieve --stats http://bad.example/x"},
+    std::make_unique<Check>());
+
+}  // namespace
+}  // namespace urlsieve::cli

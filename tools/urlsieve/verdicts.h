@@ -1,0 +1,44 @@
+// How verdicts and counters are shown.
+#ifndef URLSIEVE_TOOLS_VERDICTS_H_
+#define URLSIEVE_TOOLS_VERDICTS_H_
+
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "json.h"
+#include "urlsieve/result.h"
+
+namespace urlsieve::cli {
+
+// Appends `verdict TAB url TAB rule TAB feeds`, with no line end.
+void AppendVerdictFields(std::string_view url, const Result& result,
+                         std::string& out);
+
+// The same for JSON, with the cause if there is one.
+std::vector<Json::Member> VerdictMembers(std::string_view url,
+                                         const Result& result);
+
+// Printable names, with commas between.
+std::string JoinFeeds(const std::vector<std::string>& feeds);
+
+// Tells standard error why verdicts are maybe, once for each cause.
+class CauseLog {
+ public:
+  void Note(const Result& result);
+
+ private:
+  std::set<std::string> told_;
+};
+
+// Each counter with its name, in the order that they are shown.
+std::vector<std::pair<std::string_view, uint64_t>> NamedCounters(
+    const Counters& counters);
+
+// Writes to standard error: a line a counter, or one JSON object.
+void PrintCounters(const Counters& counters, bool json);
+
+}  // namespace urlsieve::cli
+
+#endif  // URLSIEVE_TOOLS_VERDICTS_H_
