@@ -1,0 +1,53 @@
+// A database on a web server, object store or CDN. Link urlsieve::remote.
+//
+// Opening downloads the filter and the index. A URL that passes the filter is
+// confirmed by a range request for a block of exact rules, so the server
+// learns the block's position and never the URL.
+#ifndef URLSIEVE_REMOTE_H_
+#define URLSIEVE_REMOTE_H_
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "urlsieve/database.h"
+#include "urlsieve/export.h"
+#include "urlsieve/screener.h"
+
+namespace urlsieve {
+
+struct RemoteOptions {
+  // PEM certificates to trust, in place of the system's.
+  std::string ca_file;
+  // Each is "Name: value". They go to the URL's own scheme, host and port only.
+  std::vector<std::string> headers;
+  // How long a check or a poll waits for the server.
+  std::chrono::milliseconds timeout = std::chrono::seconds(2);
+  // How long the download of a filter, an index or a whole file may take.
+  std::chrono::milliseconds download_timeout = std::chrono::minutes(5);
+  // Screener::Reload() asks the server at most this often, and in between
+  // finds no change. A block that shows a change is acted on at once.
+  std::chrono::milliseconds poll_interval = std::chrono::seconds(10);
+  // The most memory that the cache of verified blocks takes.
+  uint64_t cache_bytes = uint64_t{16} << 20;
+};
+
+// Whether `location` starts with http:// or https://, in any case.
+URLSIEVE_EXPORT bool IsRemote(std::string_view location);
+
+// If the server fails later on, URLs that need it are kMaybe until it is back.
+// Errors and causes name the URL without its user, password and query.
+URLSIEVE_EXPORT absl::StatusOr<Screener> OpenRemote(
+    const std::string& url, const RemoteOptions& remote = {},
+    const ScreenerOptions& options = {});
+
+// The version that is there now. Its rules can be read until it is replaced.
+URLSIEVE_EXPORT absl::StatusOr<Database> OpenRemoteDatabase(
+    const std::string& url, const RemoteOptions& remote = {});
+
+}  // namespace urlsieve
+
+#endif  // URLSIEVE_REMOTE_H_
