@@ -36,10 +36,17 @@ SlicedFilter EmptySliced(BloomSize size) {
 
 absl::StatusOr<ClassicFilter> ReadBitFile(const std::string& path) {
   URLSIEVE_ASSIGN(const File file, File::Open(path));
+  if (file.size() == 0) return absl::DataLossError("the bit file is empty");
   URLSIEVE_ASSIGN(const BloomSize size,
                   SizeByBits(file.size() * 8, kBitFileHashes, 0));
   BitArray array(size.bits);
   URLSIEVE_TRY(file.ReadAt(0, {array.data(), file.size()}));
+  // Saved filters and databases begin so. As bits, they would miss their keys.
+  if (array.padded_bytes().starts_with("SIEVE") ||
+      array.padded_bytes().starts_with("URLSIEVE")) {
+    return absl::InvalidArgumentError(
+        "not a bit file: it has urlsieve's header");
+  }
   const uint64_t keys = KeysAt(size, array.Count());
   return ClassicFilter(
       BloomTable(FilterKind::kClassic, size, std::move(array), keys));

@@ -1,0 +1,3 @@
+target_link_libraries(
+  ${program} PRIVATE absl::strings PkgConfig::urlsieve_hwy
+                     PkgConfig::urlsieve_murmurhash PkgConfig::urlsieve_xxhash)
