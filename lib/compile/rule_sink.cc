@@ -10,7 +10,7 @@
 namespace urlsieve {
 namespace {
 
-constexpr size_t kExamples = 5;
+constexpr size_t kExamples = 100;
 constexpr size_t kExampleBytes = 200;
 constexpr uint32_t kMaxSections = 10'000;
 constexpr uint64_t kRulesPerProgress = 1 << 16;

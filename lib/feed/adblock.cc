@@ -61,8 +61,8 @@ class Adblock : public LineFormat {
     if (line.starts_with("||") || line.starts_with("@@") ||
         line.starts_with("|http")) {
       ReadFilter(line, sink);
-    } else if (IsHostName(line) && absl::ascii_isalnum(line[0]) &&
-               line.back() != '.') {
+    } else if (absl::ascii_isalnum(line[0]) && line.back() != '.' &&
+               (IsHostName(line) || IsAddressEntry(line))) {
       sink.Add(line);
     } else if (IsCosmetic(line)) {
       sink.Skip("a cosmetic rule");

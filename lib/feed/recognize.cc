@@ -129,7 +129,7 @@ absl::StatusOr<std::string> Sample(Buffer& text) {
 }
 
 bool IsWebPage(std::string_view sample) {
-  if (sample.find('<') == sample.npos) return false;
+  if (sample.find('<') == sample.npos || sample.starts_with('#')) return false;
   static const Pattern kMarkup(
       R"(^\s*<([!?]|[a-z][a-z\d]*[\s/>])|[\r\n]\s*<(!doctype\s|html[\s>]))");
   return kMarkup.Matches(sample);

@@ -14,6 +14,7 @@
 namespace urlsieve::cli {
 namespace {
 
+constexpr size_t kLinesShown = 5;
 constexpr size_t kUndoneShown = 20;
 
 // A path may have a '=' in it too, so a file that exists comes first.
@@ -118,7 +119,7 @@ void PrintRemarks(const char* label, const std::vector<Remark>& remarks) {
         [](std::string* out, const auto& e) { absl::StrAppend(out, e.line); });
     Print(absl::StrFormat("  %s %s: %s (line%s %s%s), such as: %s\n", label,
                           WithCommas(count), reason, count > 1 ? "s" : "",
-                          lines, count > examples.size() ? ", ..." : "",
+                          lines, count > shown.size() ? ", ..." : "",
                           Printable(examples[0].text.substr(0, 60))));
   }
 }

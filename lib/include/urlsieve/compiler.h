@@ -49,7 +49,7 @@ struct Remark {
   };
   std::string reason;
   uint64_t count = 0;
-  std::vector<Example> examples;  // The first few.
+  std::vector<Example> examples;  // The first hundred.
 };
 
 // What became of one file, or of one member of an archive.

@@ -1,0 +1,126 @@
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "command.h"
+#include "json.h"
+#include "output.h"
+#include "urlsieve/compare.h"
+#include "urlsieve/status_macros.h"
+
+namespace urlsieve::cli {
+namespace {
+
+const char* KindName(RuleKind kind) {
+  if (kind == RuleKind::kBlock) return "block";
+  return kind == RuleKind::kAllow ? "allow" : "exception";
+}
+
+class Diff : public Command {
+ public:
+  void Declare(Options& options) override {
+    options.Add("OLD", &old_path_, "The database in use").Required();
+    options.Add("NEW", &new_path_, "The one to replace it").Required();
+    options.Add("--summary", &summary_, "Count the rules, and list none");
+    options.Add("--replay", &log_, "A list of URLs or a Squid access.log")
+        .ValueName("LOG");
+    options.Add("--column", &column_, "The log's column of URLs")
+        .ValueName("NAME|N");
+    options.Add("--max-newly-blocked", &max_newly_blocked_,
+                "Fail if more of the log's requests would newly be blocked");
+  }
+
+  absl::StatusOr<Exit> Run() override {
+    if (max_newly_blocked_ && log_.empty()) {
+      return absl::InvalidArgumentError("--max-newly-blocked needs --replay");
+    }
+    URLSIEVE_ASSIGN(const Database before, Database::Open(old_path_));
+    URLSIEVE_ASSIGN(const Database after, Database::Open(new_path_));
+    URLSIEVE_ASSIGN(const auto changes, CompareRules(before, after));
+    for (const FeedChanges& feed : changes) PrintFeed(feed);
+    if (changes.empty() && !json) Print("No rule has changed\n");
+    if (!log_.empty()) URLSIEVE_TRY(Replay(before, after));
+    return Exit::kOk;
+  }
+
+ private:
+  void PrintFeed(const FeedChanges& feed) const {
+    Print(json ? Json::Object({{"feed", feed.feed},
+                               {"added", feed.added.size()},
+                               {"removed", feed.removed.size()}})
+                     .Line()
+               : absl::StrCat(Printable(feed.feed), ": ",
+                              WithCommas(feed.added.size()), " added, ",
+                              WithCommas(feed.removed.size()), " removed\n"));
+    if (summary_) return;
+    for (const bool added : {true, false}) {
+      for (const auto& [text, kind] : added ? feed.added : feed.removed) {
+        if (json) {
+          Print(Json::Object({{"change", added ? "added" : "removed"},
+                              {"rule", text},
+                              {"kind", KindName(kind)},
+                              {"feed", feed.feed}})
+                    .Line());
+        } else {
+          const std::string note = absl::StrCat(" (", KindName(kind), ")");
+          Print(absl::StrCat(added ? "+ " : "- ", Printable(text),
+                             kind == RuleKind::kBlock ? "" : note, "\n"));
+        }
+      }
+    }
+  }
+
+  absl::Status Replay(const Database& before, const Database& after) const {
+    URLSIEVE_ASSIGN(Input log, Input::Open(log_, {.column = column_}));
+    URLSIEVE_ASSIGN(const Rehearsal result, Rehearse(before, after, log));
+    // Otherwise a log that has just been rotated would pass any update.
+    if (result.invalid == result.requests) {
+      return absl::InvalidArgumentError(log_ + ": holds no URL to replay");
+    }
+    PrintUrls("newly_blocked", result.newly_blocked);
+    PrintUrls("freed", result.freed);
+    const uint64_t blocked = result.newly_blocked.requests;
+    Print(json ? Json::Object({{"requests", result.requests},
+                               {"invalid", result.invalid},
+                               {"newly_blocked", blocked},
+                               {"freed", result.freed.requests}})
+                     .Line()
+               : absl::StrCat("Of ", WithCommas(result.requests), " requests: ",
+                              WithCommas(blocked), " newly blocked, ",
+                              WithCommas(result.freed.requests), " freed, ",
+                              WithCommas(result.invalid), " not web URLs\n"));
+    if (blocked <= max_newly_blocked_.value_or(blocked))
+      return absl::OkStatus();
+    return absl::FailedPreconditionError(
+        absl::StrCat("newly blocked requests: ", blocked,
+                     ", over --max-newly-blocked ", *max_newly_blocked_));
+  }
+
+  void PrintUrls(const char* label, const Rehearsal::Change& change) const {
+    for (const auto& [url, requests, rule, feeds] : change.urls) {
+      Print(json ? Json::Object({{"change", label},
+                                 {"requests", requests},
+                                 {"url", url},
+                                 {"rule", rule},
+                                 {"feeds", feeds}})
+                       .Line()
+                 : absl::StrCat(label, "\t", requests, "\t", Printable(url),
+                                "\t", Printable(rule), "\t",
+                                Printable(absl::StrJoin(feeds, ",")), "\n"));
+    }
+  }
+
+  std::string old_path_;
+  std::string new_path_;
+  std::string log_;
+  std::string column_;
+  bool summary_ = false;
+  std::optional<uint64_t> max_newly_blocked_;
+};
+
+[[maybe_unused]] const bool kRegistered = Register(
+    {"diff", "Compare two databases, and rehearse the change on real requests",
+     "urlsieve diff live.sieve next.sieve --replay access.log "
+     "--max-newly-blocked 100"},
+    std::make_unique<Diff>());
+
+}  // namespace
+}  // namespace urlsieve::cli
