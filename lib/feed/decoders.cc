@@ -154,7 +154,7 @@ Archive::Archive(std::unique_ptr<Buffer> packed, Kind kind)
 
 Archive::~Archive() { archive_read_free(reader_); }
 
-absl::StatusOr<std::optional<std::string>> Archive::NextMember() {
+absl::StatusOr<bool> Archive::NextMember(std::string& name) {
   if (!std::exchange(opened_, true)) {
     using Support = std::vector<int (*)(archive*)>;
     const Support support =
@@ -188,17 +188,18 @@ absl::StatusOr<std::optional<std::string>> Archive::NextMember() {
     // A warning is about a name that the locale cannot hold.
     if (outcome != ARCHIVE_OK && outcome != ARCHIVE_WARN) return Error();
     if (archive_entry_filetype(entry) != AE_IFREG) continue;
-    if (kind_ == Kind::kCompressed) return "";
+
     if (archive_entry_is_encrypted(entry) != 0) {
       return absl::InvalidArgumentError("the archive is encrypted");
     }
-    const char* name = archive_entry_pathname(entry);
-    return name != nullptr ? name : "unnamed";
+    const char* path = archive_entry_pathname(entry);
+    name = path != nullptr && kind_ == Kind::kMembers ? path : "";
+    return true;
   }
   // An outer layer's checksum comes at its very end.
   while (packed_->Fill()) packed_->Consume(packed_->data().size());
   URLSIEVE_TRY(packed_->status());
-  return std::nullopt;
+  return false;
 }
 
 std::unique_ptr<Source> Archive::Contents() {

@@ -3,7 +3,6 @@
 #define URLSIEVE_FEED_DECODERS_H_
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -32,7 +31,7 @@ class Archive {
   ~Archive();
 
   // Moves on to the next regular file and gives its name, if there is one.
-  absl::StatusOr<std::optional<std::string>> NextMember();
+  absl::StatusOr<bool> NextMember(std::string& name);
 
   // The current member's contents. The archive must outlive them.
   std::unique_ptr<Source> Contents();

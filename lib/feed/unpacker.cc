@@ -1,7 +1,6 @@
 #include "feed/unpacker.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "base/status.h"
@@ -134,24 +133,25 @@ absl::Status Unpacker::Open(std::unique_ptr<Source> source, size_t depth) {
 absl::Status Unpacker::OpenNextMember() {
   Archive& archive = *layers_.back().archive;
   const size_t depth = layers_.back().depth;
-  URLSIEVE_ASSIGN(const std::optional<std::string> name, archive.NextMember());
-  if (!name) {
+  std::string name;
+  URLSIEVE_ASSIGN(const bool found, archive.NextMember(name));
+  if (!found) {
     layers_.pop_back();
     return absl::OkStatus();
   }
-  if (*name == "[Content_Types].xml" || *name == "mimetype" ||
-      name->starts_with("xl/") || name->starts_with("docProps/")) {
+  if (name == "[Content_Types].xml" || name == "mimetype" ||
+      name.starts_with("xl/") || name.starts_with("docProps/")) {
     return absl::InvalidArgumentError(
         "is an office document, not text; save it as CSV");
   }
-  if (!IsCompanionFile(*name)) {
-    if (!name->empty()) member_ = name->substr(name->starts_with("./") ? 2 : 0);
+  if (!IsCompanionFile(name)) {
+    if (!name.empty()) member_ = name.substr(name.starts_with("./") ? 2 : 0);
     return Open(archive.Contents(), depth);
   }
   // libarchive would unpack it to skip it, with no limit.
   const std::unique_ptr<Buffer> unread = Metered(archive.Contents(), depth);
   while (unread->Fill()) unread->Consume(unread->data().size());
-  if (limits_ == Limits::kFeed) ignored_.push_back(*name);
+  if (limits_ == Limits::kFeed) ignored_.push_back(name);
   return unread->status();
 }
 

@@ -114,8 +114,10 @@ void PrintJson(const CompileReport& report, const std::string& path) {
 
 void PrintRemarks(const char* label, const std::vector<Remark>& remarks) {
   for (const auto& [reason, count, examples] : remarks) {
+    const auto shown =
+        std::span(examples).first(std::min(examples.size(), kLinesShown));
     const std::string lines = absl::StrJoin(
-        examples, ", ",
+        shown, ", ",
         [](std::string* out, const auto& e) { absl::StrAppend(out, e.line); });
     Print(absl::StrFormat("  %s %s: %s (line%s %s%s), such as: %s\n", label,
                           WithCommas(count), reason, count > 1 ? "s" : "",
