@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <exception>
 #include <map>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -38,6 +39,21 @@ void Declare(Registered& entry, CLI::App& program) {
   options.Add("--json", &entry.command->json, "Print JSON Lines");
 }
 
+// CLI11 would split the argument "[2001:db8::1]" as a list. A NUL at its end,
+// which no real argument has, hides it until it has been matched to an option.
+std::vector<std::string> ShieldedInReverse(std::span<char*> arguments) {
+  std::vector<std::string> shielded(arguments.rbegin(), arguments.rend());
+  for (std::string& text : shielded) {
+    if (text.starts_with('[')) text += '\0';
+  }
+  return shielded;
+}
+
+std::string Unshield(std::string text) {
+  if (text.ends_with('\0')) text.pop_back();
+  return text;
+}
+
 absl::StatusOr<Exit> ParseAndRun(int argc, char** argv) {
   CLI::App program("Screens URLs against malicious-URL blocklists.",
                    "urlsieve");
@@ -45,7 +61,7 @@ absl::StatusOr<Exit> ParseAndRun(int argc, char** argv) {
   program.require_subcommand(0, 1);
   for (auto& [name, entry] : Registry()) Declare(entry, program);
   try {
-    program.parse(argc, argv);
+    program.parse(ShieldedInReverse({argv + 1, argv + argc}));
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     program.exit(request, text);
@@ -92,23 +108,18 @@ Option Options::Add(const std::string& names, Target target,
   const auto add = [&]<typename T>(T* value) {
     if constexpr (std::is_same_v<T, bool>) {
       return app_.add_flag(names, *value, help);
-    } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
-      // Bound directly, CLI11 would split "[2001:db8::1]" as a list.
-      const bool is_argument = !names.starts_with('-');
-      return app_.add_option(names, help)
-          ->type_name("TEXT")
-          ->expected(1, is_argument ? CLI::detail::expected_max_vector_size : 1)
-          ->allow_extra_args(false)
-          ->take_all()
-          ->each([value](const std::string& item) { value->push_back(item); });
-    } else if constexpr (std::is_convertible_v<T, std::optional<uint64_t>> &&
-                         !std::is_same_v<T, double> &&
-                         !std::is_same_v<T, std::optional<double>>) {
-      return app_.add_option(names, *value, help)
-          ->type_name("N")
-          ->transform(CLI::Validator(RequireDecimal, ""));
     } else {
-      return app_.add_option(names, *value, help);
+      CLI::Option* option =
+          app_.add_option(names, *value, help)->transform(Unshield);
+      if (std::is_same_v<T, std::vector<std::string>> &&
+          names.starts_with('-')) {
+        option->allow_extra_args(false);
+      }
+      if (std::is_same_v<T, uint64_t> ||
+          std::is_same_v<T, std::optional<uint64_t>>) {
+        option->type_name("N")->transform(CLI::Validator(RequireDecimal, ""));
+      }
+      return option;
     }
   };
   return Option(std::visit(add, target));

@@ -1,0 +1,165 @@
+#include "workloads.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <random>
+#include <set>
+
+#include "data.h"
+#include "urlsieve/compiler.h"
+#include "urlsieve/screener.h"
+#include "urlsieve/url.h"
+
+namespace urlsieve::bench {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+constexpr size_t kDomains = 1'000'000;
+constexpr size_t kUrls = 150'000;
+
+Lines Entries(size_t domains, size_t urls) {
+  Lines entries(ListedDomains().begin(), ListedDomains().begin() + domains);
+  entries.insert(entries.end(), ListedUrls().begin(),
+                 ListedUrls().begin() + urls);
+  return entries;
+}
+
+// Visits to `count` of the main list's entries.
+Lines Visits(size_t count) {
+  const Lines& entries = MainList().entries();
+  Lines urls;
+  std::sample(entries.begin(), entries.end(), std::back_inserter(urls), count,
+              std::mt19937(1));
+  for (std::string& url : urls) {
+    if (url.find('/') == std::string::npos) url += "/index.html";
+    if (url.find("://") == std::string::npos) url.insert(0, "http://");
+  }
+  return urls;
+}
+
+// Real lists block some of the benign URLs, which would spoil the 1%.
+Lines Unlisted() {
+  const Screener screener = Screener::Open(MainList().path()).value();
+  Lines urls = BenignUrls();
+  std::erase_if(urls, [&](const std::string& url) {
+    return screener.Check(url).verdict != Verdict::kClean;
+  });
+  return urls;
+}
+
+Lines OnePercentListed() {
+  Lines urls = Unlisted();
+  for (std::string& url : Visits(urls.size() / 99))
+    urls.push_back(std::move(url));
+  return urls;
+}
+
+// The canonical host, and what follows it.
+std::pair<std::string, std::string> HostAndTail(const std::string& url) {
+  const std::string canonical = Canonicalize(url).value_or("http://invalid/");
+  const size_t start = canonical.find("://") + 3;
+  const size_t end = canonical.find('/', start);
+  return {canonical.substr(start, end - start), canonical.substr(end)};
+}
+
+}  // namespace
+
+List::List(Lines entries, FilterChoice filter)
+    : entries_(std::move(entries)),
+      path_(std::filesystem::temp_directory_path() / "urlsieve-XXXXXX") {
+  close(mkstemp(path_.data()));
+  Compiler compiler({.filter = filter});
+  std::erase_if(entries_, [&](const std::string& entry) {
+    return !compiler.AddRule(entry).ok();
+  });
+  std::move(compiler).Write(path_).value();
+}
+
+List::~List() { unlink(path_.c_str()); }
+
+Traffic::Traffic(Lines urls) {
+  std::shuffle(urls.begin(), urls.end(), std::mt19937(2));
+  for (const std::string& url : urls) text_.append(url).append("\n");
+  for (size_t start = 0; const std::string& url : urls) {
+    urls_.emplace_back(&text_[start], url.size());
+    start += url.size() + 1;
+  }
+}
+
+const List& MainList() {
+  static const List list(Entries(kDomains, kUrls));
+  return list;
+}
+
+const List& RibbonList() {
+  static const List list(Entries(kDomains, kUrls),
+                         {FilterChoice::Kind::kRibbon});
+  return list;
+}
+
+const List& SmallList() {
+  static const List list(Entries(870, 130));
+  return list;
+}
+
+const List& HugeList() {
+  static const List list([] {
+    Lines entries = Entries(kDomains, kUrls);
+    // A number in the site's name keeps each entry's shape.
+    for (size_t i = 0; entries.size() < 12'000'000; ++i) {
+      auto [host, tail] = HostAndTail(entries[i % (kDomains + kUrls)]);
+      host.insert(std::min(host.rfind('.'), host.size()),
+                  std::to_string(i / (kDomains + kUrls)) + "q");
+      entries.push_back(tail == "/" ? host : host + tail);
+    }
+    return entries;
+  }());
+  return list;
+}
+
+const Traffic& MainTraffic() {
+  static const Traffic traffic(OnePercentListed());
+  return traffic;
+}
+
+const Traffic& PathHostTraffic() {
+  static const Traffic traffic([] {
+    std::set<std::string> hosts;
+    for (const std::string& entry : Entries(0, kUrls)) {
+      if (const auto [host, tail] = HostAndTail(entry); tail != "/")
+        hosts.insert(host);
+    }
+    Lines urls = Unlisted();
+    std::erase_if(urls, [&](const std::string& url) {
+      std::string name = HostAndTail(url).first;
+      while (!hosts.contains(name) && name.find('.') != std::string::npos)
+        name.erase(0, name.find('.') + 1);
+      return !hosts.contains(name);
+    });
+    return urls;
+  }());
+  return traffic;
+}
+
+const Traffic& RewrittenTraffic() {
+  static const Traffic traffic([] {
+    Lines urls = OnePercentListed();
+    for (std::string& url : urls) {
+      auto [host, tail] = HostAndTail(url);
+      for (char& c : host) c = std::toupper(c);
+      url = host.insert(0, "HTTP://").append("/a/%2e./.").append(tail);
+    }
+    return urls;
+  }());
+  return traffic;
+}
+
+const Traffic& ListedTraffic() {
+  static const Traffic traffic(Visits(200'000));
+  return traffic;
+}
+
+}  // namespace urlsieve::bench
