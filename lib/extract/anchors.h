@@ -45,12 +45,16 @@ inline constexpr Anchor kPackedAnchors[] = {{"Pu", "Ks", "\3t", "\4a"}};
 // both low[byte % 16] and high[byte / 16]. A set thus also holds each byte
 // that joins the halves of two of its members.
 struct ByteSets {
-  alignas(16) std::array<uint8_t, 16> low = {};
-  alignas(16) std::array<uint8_t, 16> high = {};
+  // Sixteen entries, repeated to fill the widest vector.
+  using Table = std::array<uint8_t, 64>;
+  alignas(64) Table low = {};
+  alignas(64) Table high = {};
 
   constexpr void Add(uint8_t byte, int set) {
-    low[byte % 16] |= 1 << set;
-    high[byte / 16] |= 1 << set;
+    for (size_t copy = 0; copy < low.size(); copy += 16) {
+      low[copy + byte % 16] |= 1 << set;
+      high[copy + byte / 16] |= 1 << set;
+    }
   }
 };
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "extract/anchors.h"
+#include "hwy/cache_control.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "extract/prefilter.cc"
@@ -18,16 +19,17 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr size_t kBlock = 64;
+constexpr size_t kPrefetchDistance = 2048;
 constexpr size_t kBlockReach = kBlock + kAnchorBytes - 1;
 
 using Tag = hn::CappedTag<uint8_t, kBlock>;
 using Vector = hn::Vec<Tag>;
 
-HWY_INLINE Vector Lookup(const std::array<uint8_t, 16>& table, Vector index) {
+HWY_INLINE Vector Lookup(const ByteSets::Table& table, Vector index) {
 #if HWY_TARGET == HWY_SCALAR
   return hn::Set(Tag(), table[hn::GetLane(index)]);
 #else
-  return hn::TableLookupBytes(hn::LoadDup128(Tag(), table.data()), index);
+  return hn::TableLookupBytes(hn::Load(Tag(), table.data()), index);
 #endif
 }
 
@@ -121,6 +123,7 @@ void MarkAll(std::string_view input, Marks& marks) {
       std::copy(source, bytes + size, padded);
       source = padded;
     }
+    hwy::Prefetch(bytes + std::min(at + kPrefetchDistance, size));
     const Block block = Classify(source);
     text[word] = block.text;
     base64[word] =

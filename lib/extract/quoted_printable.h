@@ -17,11 +17,9 @@ inline size_t SoftBreakLength(std::string_view text) {
 
 inline size_t DecodeQuotedByte(std::string_view text, std::string& out) {
   const std::optional<uint32_t> byte = HexAt(text, 1, 2);
+  if (!byte) return SoftBreakLength(text);
   // Text has no other control bytes, but URLs are full of "id=12".
-  if (!byte ||
-      (*byte < ' ' && *byte != '\t' && *byte != '\n' && *byte != '\r')) {
-    return SoftBreakLength(text);
-  }
+  if (*byte < ' ' && *byte != '\t' && *byte != '\n' && *byte != '\r') return 0;
   out += static_cast<char>(*byte);
   return 3;
 }

@@ -21,13 +21,17 @@ constexpr int kMaxDoubtfulEnds = 8;
 
 enum class End : uint8_t { kNo, kPossible, kLikely };
 
-// No URL ends just before one of these bytes.
+enum Part : uint8_t { kHost = 1, kPath = 2, kQuery = 4 };
+
+// For each byte, the parts of a URL in which it can be passed over.
 constexpr auto kOrdinary = [] {
-  std::array<bool, 256> ordinary = {};
+  std::array<uint8_t, 256> ordinary = {};
   for (const char byte : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij"
                                           "klmnopqrstuvwxyz0123456789-._~=@")) {
-    ordinary[byte] = true;
+    ordinary[byte] = kHost | kPath | kQuery;
   }
+  for (const char byte : {'/', ':', '+', '#'}) ordinary[byte] = kPath | kQuery;
+  ordinary['%'] = ordinary['&'] = ordinary['?'] = kQuery;
   return ordinary;
 }();
 
@@ -46,8 +50,11 @@ class EndFinder {
     size_t at = SkipIpv6(candidate_.host);
     while (at < text_.size()) {
       if (at == candidate_.next_url) SeeNextUrl();
-      if (kOrdinary[static_cast<uint8_t>(text_[at])]) {
-        ++at;
+      if (IsOrdinary(at)) {
+        const size_t stop =
+            at < candidate_.next_url ? candidate_.next_url : text_.size();
+        while (++at < stop && IsOrdinary(at)) {
+        }
         continue;
       }
       size_t next = at + 1;
@@ -70,6 +77,10 @@ class EndFinder {
  private:
   char At(size_t at) const {
     return at < text_.size() ? text_[at] : candidate_.closer;
+  }
+
+  bool IsOrdinary(size_t at) const {
+    return (kOrdinary[static_cast<uint8_t>(text_[at])] & part_) != 0;
   }
 
   bool IsClosingQuote(size_t at) const {
@@ -102,32 +113,29 @@ class EndFinder {
 
   // For a byte that a path may hold, and a host may not.
   End LikelyInHost(size_t at) {
-    return in_host_ && !InUserinfo(at) ? End::kLikely : End::kPossible;
+    return part_ == kHost && !InUserinfo(at) ? End::kLikely : End::kPossible;
   }
 
   End BeforeAscii(size_t at) {
     const char byte = text_[at];
     switch (byte) {
       case '?':
-        in_query_ = true;
-        [[fallthrough]];
+        part_ = kQuery;
+        return End::kNo;
       case '/':
       case '#':
-        in_host_ = false;
+        part_ = kPath;
         return End::kNo;
       case '\\':
-        in_host_ = false;
+        part_ = std::max(part_, kPath);
         return End::kPossible;
       case ':':
-        return in_host_ && !InUserinfo(at) && !StartsPort(at + 1) ? End::kLikely
-                                                                  : End::kNo;
+        return InUserinfo(at) || StartsPort(at + 1) ? End::kNo : End::kLikely;
       case '%':
         return HexAt(text_, at + 1, 2) ? End::kNo : LikelyInHost(at);
-      case '+':
-        return in_host_ ? LikelyInHost(at) : End::kNo;
       case '&':
         // Another candidate has a character reference decoded.
-        return in_query_ || DecodeHtmlReference(text_.substr(at), unused_) > 0
+        return DecodeHtmlReference(text_.substr(at), unused_) > 0
                    ? End::kNo
                    : LikelyInHost(at);
       case '(':
@@ -199,8 +207,7 @@ class EndFinder {
   const std::string_view text_;
   std::vector<uint32_t>& ends_;
 
-  bool in_host_ = true;
-  bool in_query_ = false;
+  Part part_ = kHost;
   size_t userinfo_end_ = kNone;  // Until it is needed.
   size_t depth_ = 0;             // Of brackets.
   bool closed_ = false;

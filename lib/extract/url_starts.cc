@@ -30,11 +30,22 @@ constexpr auto kRoles = [] {
     if (IsDelimiter(static_cast<char>(byte))) roles[byte] = Role::kDelimiter;
   }
   for (const char byte : kSeparators) roles[byte] = Role::kPunctuation;
-  roles[':'] = roles['.'] = roles['?'] = Role::kPunctuation;
+  roles[':'] = roles['?'] = Role::kPunctuation;
   return roles;
 }();
 
 Role RoleOf(char byte) { return kRoles[static_cast<uint8_t>(byte)]; }
+
+// The next byte that has a role, or is a dot after a "w".
+size_t NextOfInterest(std::string_view text, size_t at) {
+  constexpr uint32_t kDotAfterW = 'w' << 8 | '.';
+  for (uint16_t pair = 0; at < text.size(); ++at) {
+    pair = pair << 8 | static_cast<uint8_t>(text[at]);
+    if (RoleOf(text[at]) != Role::kNothing || (pair | 0x2000) == kDotAfterW)
+      break;
+  }
+  return at;
+}
 
 bool IsNonAscii(char byte) { return static_cast<uint8_t>(byte) >= 0x80; }
 
@@ -84,9 +95,9 @@ class StartFinder {
 
   size_t Run() {
     for (size_t at = 0; at < text_.size(); ++at) {
-      const Role role = RoleOf(text_[at]);
-      if (role == Role::kNothing) continue;
-      if (role == Role::kDelimiter) {
+      at = NextOfInterest(text_, at);
+      if (at == text_.size()) break;
+      if (RoleOf(text_[at]) == Role::kDelimiter) {
         CloseAll(at);
       } else {
         at = SeePunctuation(at);
@@ -139,7 +150,6 @@ class StartFinder {
   }
 
   void SeeDot(size_t dot, size_t end, bool defanged) {
-    if (!defanged && absl::ascii_tolower(Before(dot)) != 'w') return;
     if (!absl::ascii_isalnum(At(end)) && !IsNonAscii(At(end))) return;
     size_t begin = dot;
     while (absl::ascii_isalnum(Before(begin)) ||

@@ -6,16 +6,14 @@
 #include <cstdint>
 #include <string>
 
+#include "base/bytes.h"
+
 namespace urlsieve::extract {
 namespace {
 
 // Nearly any bytes read as some text, so a run ends after this many characters
 // without one of ASCII.
 constexpr size_t kMaxNonAscii = 256;
-
-bool IsText(uint32_t code) {
-  return code >= ' ' || code == '\t' || code == '\n' || code == '\r';
-}
 
 template <std::endian kOrder>
 uint32_t UnitAt(std::string_view bytes, size_t at) {
@@ -25,14 +23,26 @@ uint32_t UnitAt(std::string_view bytes, size_t at) {
                                        : first << 8 | second;
 }
 
+// The end of the units from `at` on that are not zero and below kLimit.
+template <std::endian kOrder, uint32_t kLimit>
+size_t EndOfUnitsBelow(std::string_view bytes, size_t at) {
+  // Four at a time: only a zero unit borrows from the bits above the limit.
+  constexpr uint64_t kOnes = 0x0001'0001'0001'0001;
+  for (; at + 8 <= bytes.size(); at += 8) {
+    const uint64_t units = std::rotr(LoadFixed<uint64_t>(&bytes[at]),
+                                     kOrder == std::endian::big ? 8 : 0);
+    if (((units | (units - kOnes)) & kOnes * (0x10000 - kLimit)) != 0) break;
+  }
+  while (at + 1 < bytes.size() && UnitAt<kOrder>(bytes, at) - 1 < kLimit - 1) {
+    at += 2;
+  }
+  return at;
+}
+
 // Appends the ASCII characters from `at` on, and returns their end.
 template <std::endian kOrder>
 size_t CopyAscii(std::string_view bytes, size_t at, std::string& out) {
-  size_t end = at;
-  for (; end + 1 < bytes.size(); end += 2) {
-    const uint32_t unit = UnitAt<kOrder>(bytes, end);
-    if (unit >= 0x80 || !IsText(unit)) break;
-  }
+  const size_t end = EndOfUnitsBelow<kOrder, 0x80>(bytes, at);
   const size_t count = (end - at) / 2;
   out.resize(out.size() + count);
   char* const to = out.data() + out.size() - count;
@@ -47,7 +57,7 @@ size_t Decode(std::string_view bytes, size_t at, Decoded& out) {
   size_t non_ascii = 0;
   while (at + 1 < bytes.size() && non_ascii < kMaxNonAscii) {
     uint32_t code = UnitAt<kOrder>(bytes, at);
-    if (!IsText(code)) break;
+    if (code == 0) break;
     if (code < 0x80) {
       at = CopyAscii<kOrder>(bytes, at, out.text);
       non_ascii = 0;
@@ -71,14 +81,9 @@ size_t Decode(std::string_view bytes, size_t at, Decoded& out) {
 
 const std::array<Utf16Run, 2>& Utf16Reader::Read(std::string_view bytes,
                                                  size_t mark) {
-  const auto latin_at = [&](size_t at) {
-    return at + 1 < bytes.size() && bytes[at + 1] == 0 &&
-           IsText(static_cast<uint8_t>(bytes[at]));
-  };
   size_t low = mark;
-  while (low >= 2 && latin_at(low - 2)) low -= 2;
-  streak_end_ = mark + 2;
-  while (latin_at(streak_end_)) streak_end_ += 2;
+  while (low >= 2 && bytes[low - 2] != 0 && bytes[low - 1] == 0) low -= 2;
+  streak_end_ = EndOfUnitsBelow<std::endian::little, 0x100>(bytes, mark + 2);
 
   auto& [little, big] = runs_;
   auto& [little_done, big_done] = done_[low % 2];
