@@ -24,7 +24,7 @@ struct RemoteOptions {
   std::string ca_file;
   // Each is "Name: value". They go to the URL's own scheme, host and port only.
   std::vector<std::string> headers;
-  // How long a check or a poll waits for the server.
+  // How long a request for a block may take, and a download may stall.
   std::chrono::milliseconds timeout = std::chrono::seconds(2);
   // How long the download of a filter, an index or a whole file may take.
   std::chrono::milliseconds download_timeout = std::chrono::minutes(5);
@@ -33,6 +33,8 @@ struct RemoteOptions {
   std::chrono::milliseconds poll_interval = std::chrono::seconds(10);
   // The most memory that the cache of verified blocks takes.
   uint64_t cache_bytes = uint64_t{16} << 20;
+  // Refuses a larger filter and index, or a larger file to preload.
+  uint64_t max_download_bytes = uint64_t{1} << 30;
 };
 
 // Whether `location` starts with http:// or https://, in any case.

@@ -1,0 +1,121 @@
+#include "remote/client.h"
+
+#include <curl/curl.h>
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+namespace urlsieve::remote {
+namespace {
+
+constexpr size_t kMaxAtOnce = 16;
+
+}  // namespace
+
+// A set of connections, and the transfers that run over them.
+class Client::Session {
+ public:
+  explicit Session(const Endpoint& endpoint) : endpoint_(endpoint) {
+    // By default the pool shrinks with the number of running transfers. A
+    // redirect needs a connection to each of two hosts.
+    curl_multi_setopt(multi_.get(), CURLMOPT_MAXCONNECTS, long{2 * kMaxAtOnce});
+  }
+
+  void Run(std::span<Exchange> exchanges) {
+    waiting_ = exchanges;
+    failures_ = 0;
+    while (true) {
+      while (!waiting_.empty() && running_.size() < kMaxAtOnce) StartNext();
+      if (running_.empty()) return;
+      Wait();
+      int unused = 0;
+      curl_multi_perform(multi_.get(), &unused);
+      while (CURLMsg* message = curl_multi_info_read(multi_.get(), &unused)) {
+        End(std::ranges::find(running_, message->easy_handle, &Job::handle),
+            message->data.result);
+      }
+      EndOverdue();
+    }
+  }
+
+ private:
+  struct Job {
+    CURL* handle() const { return transfer->handle(); }
+    Clock::time_point deadline() const { return transfer->deadline(); }
+
+    std::unique_ptr<Transfer> transfer;
+    const Exchange* exchange;
+  };
+  using Jobs = std::vector<Job>;
+
+  void StartNext() {
+    if (spare_.empty()) spare_.push_back(std::make_unique<Transfer>(endpoint_));
+    Exchange& exchange = waiting_.front();
+    waiting_ = waiting_.subspan(1);
+    running_.push_back({std::move(spare_.back()), &exchange});
+    spare_.pop_back();
+    running_.back().transfer->Start(exchange);
+    curl_multi_add_handle(multi_.get(), running_.back().handle());
+  }
+
+  Jobs::iterator MostUrgent() {
+    return std::ranges::min_element(running_, {}, &Job::deadline);
+  }
+
+  // Returns at once if libcurl has work to do, such as a new request.
+  void Wait() {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(
+        MostUrgent()->deadline() - Clock::now());
+    curl_multi_poll(multi_.get(), nullptr, 0,
+                    std::max<int>(0, static_cast<int>(left.count())), nullptr);
+  }
+
+  void EndOverdue() {
+    while (!running_.empty() && MostUrgent()->deadline() <= Clock::now()) {
+      End(MostUrgent(), CURLE_OPERATION_TIMEDOUT);
+    }
+  }
+
+  void End(Jobs::iterator job, CURLcode code) {
+    curl_multi_remove_handle(multi_.get(), job->handle());
+    if (!job->transfer->Finish(code)) {
+      curl_multi_add_handle(multi_.get(), job->handle());
+      return;
+    }
+    const absl::Status& status = job->exchange->status;
+    if (!status.ok()) ++failures_;
+    if (absl::IsDeadlineExceeded(status) || failures_ == kMaxAtOnce) {
+      for (Exchange& exchange : waiting_) exchange.status = status;
+      waiting_ = {};
+    }
+    spare_.push_back(std::move(job->transfer));
+    running_.erase(job);
+  }
+
+  const Endpoint& endpoint_;
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{
+      curl_multi_init(), curl_multi_cleanup};
+  std::vector<std::unique_ptr<Transfer>> spare_;
+  Jobs running_;
+  std::span<Exchange> waiting_;
+  size_t failures_ = 0;
+};
+
+Client::Client(Endpoint endpoint) : endpoint_(std::move(endpoint)) {}
+Client::~Client() = default;
+
+void Client::Run(std::span<Exchange> exchanges) {
+  std::unique_lock lock(mutex_);
+  if (idle_.empty()) idle_.push_back(std::make_unique<Session>(endpoint_));
+  std::unique_ptr<Session> session = std::move(idle_.back());
+  idle_.pop_back();
+  lock.unlock();
+
+  session->Run(exchanges);
+
+  lock.lock();
+  idle_.push_back(std::move(session));
+}
+
+}  // namespace urlsieve::remote

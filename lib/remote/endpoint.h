@@ -1,0 +1,36 @@
+// Where a database is, and who may be told the secrets that open it.
+#ifndef URLSIEVE_REMOTE_ENDPOINT_H_
+#define URLSIEVE_REMOTE_ENDPOINT_H_
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "urlsieve/remote.h"
+
+namespace urlsieve::remote {
+
+// An HTTP or HTTPS URL as libcurl reads it. Errors never quote it.
+struct Address {
+  static absl::StatusOr<Address> Parse(const std::string& url);
+
+  // Where a Location header leads from here, if it is safe to go there.
+  absl::StatusOr<Address> Redirect(const std::string& location) const;
+
+  std::string url;     // Without the login.
+  std::string login;   // "user:password", percent-encoded, or empty.
+  std::string name;    // Without the login and the query.
+  std::string origin;  // The scheme, host and port.
+};
+
+struct Endpoint {
+  // Checks the URL and the options, and initializes libcurl.
+  static absl::StatusOr<Endpoint> Make(const std::string& url,
+                                       const RemoteOptions& options);
+
+  Address address;
+  RemoteOptions options;
+};
+
+}  // namespace urlsieve::remote
+
+#endif  // URLSIEVE_REMOTE_ENDPOINT_H_
