@@ -7,9 +7,9 @@ function(urlsieve_add_library target alias)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(
     ${target}
-    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include>
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-    PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
 endfunction()
 
 find_package(absl REQUIRED GLOBAL)
