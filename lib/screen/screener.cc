@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <condition_variable>
 #include <mutex>
 #include <thread>
 
@@ -130,6 +131,21 @@ class Screener::State {
     return true;
   }
 
+  void StartReloading(const ScreenerOptions& options) {
+    reloader_ = std::jthread([this, options](const std::stop_token& stop) {
+      std::mutex mutex;
+      std::unique_lock lock(mutex);
+      std::condition_variable_any sleeper;
+      while (!sleeper.wait_for(lock, stop, options.reload_interval,
+                               [&] { return stop.stop_requested(); })) {
+        const absl::Status status = Reload().status();
+        if (!status.ok() && options.on_reload_error) {
+          options.on_reload_error(status);
+        }
+      }
+    });
+  }
+
   void SetDatabase(db::Reader::Shared reader) {
     const std::lock_guard lock(change_mutex_);
     Rules rules = owned_->rules;
@@ -189,6 +205,7 @@ class Screener::State {
   std::mutex origin_mutex_;
   const std::unique_ptr<db::Origin> origin_;
   const bool preload_;
+  std::jthread reloader_;  // Last, so that it ends first.
 };
 
 Screener::Screener(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -205,9 +222,11 @@ absl::StatusOr<Screener> Screener::Follow(std::unique_ptr<db::Origin> origin,
                                           const ScreenerOptions& options) {
   URLSIEVE_ASSIGN(auto reader,
                   db::Reader::OpenIfChanged(*origin, options.preload));
-  return Screener(std::make_unique<State>(
+  auto state = std::make_unique<State>(
       Rules{.database = std::move(reader), .filter_only = options.filter_only},
-      std::move(origin), options.preload));
+      std::move(origin), options.preload);
+  if (options.reload_interval.count() > 0) state->StartReloading(options);
+  return Screener(std::move(state));
 }
 
 absl::StatusOr<Screener> Screener::Open(const std::string& path,

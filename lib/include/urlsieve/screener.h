@@ -1,6 +1,8 @@
 #ifndef URLSIEVE_SCREENER_H_
 #define URLSIEVE_SCREENER_H_
 
+#include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -24,6 +26,10 @@ struct ScreenerOptions {
   bool filter_only = false;
   // Read the exact rules into memory too, on opening and on reloading.
   bool preload = false;
+  // Above zero, starts a thread that calls Reload() this often, and hands its
+  // errors to `on_reload_error`. For a screener opened from a path or a URL.
+  std::chrono::milliseconds reload_interval = {};
+  std::function<void(const absl::Status&)> on_reload_error = {};
 };
 
 // Screens URLs against a database. Every method may be called from any number
