@@ -2,6 +2,7 @@
 #include "absl/strings/str_join.h"
 #include "command.h"
 #include "json.h"
+#include "location.h"
 #include "output.h"
 #include "urlsieve/compare.h"
 #include "urlsieve/status_macros.h"
@@ -32,8 +33,8 @@ class Diff : public Command {
     if (max_newly_blocked_ && log_.empty()) {
       return absl::InvalidArgumentError("--max-newly-blocked needs --replay");
     }
-    URLSIEVE_ASSIGN(const Database before, Database::Open(old_path_));
-    URLSIEVE_ASSIGN(const Database after, Database::Open(new_path_));
+    URLSIEVE_ASSIGN(const Database before, OpenDatabase(old_path_));
+    URLSIEVE_ASSIGN(const Database after, OpenDatabase(new_path_));
     URLSIEVE_ASSIGN(const auto changes, CompareRules(before, after));
     for (const FeedChanges& feed : changes) PrintFeed(feed);
     if (changes.empty() && !json) Print("No rule has changed\n");

@@ -1,6 +1,7 @@
 #include "absl/strings/str_cat.h"
 #include "command.h"
 #include "json.h"
+#include "location.h"
 #include "output.h"
 #include "urlsieve/exporter.h"
 #include "urlsieve/status_macros.h"
@@ -25,7 +26,7 @@ class ExportCommand : public Command {
   }
 
   absl::StatusOr<Exit> Run() override {
-    URLSIEVE_ASSIGN(const Database database, Database::Open(path_));
+    URLSIEVE_ASSIGN(const Database database, OpenDatabase(path_));
     URLSIEVE_ASSIGN(const ExportReport report,
                     Export(database, format_, json ? PrintAsJson : Print));
     URLSIEVE_TRY(Flush());

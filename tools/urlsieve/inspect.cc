@@ -1,6 +1,7 @@
 #include "absl/strings/str_format.h"
 #include "command.h"
 #include "json.h"
+#include "location.h"
 #include "output.h"
 #include "urlsieve/database.h"
 #include "urlsieve/filter.h"
@@ -17,7 +18,7 @@ class Inspect : public Command {
   }
 
   absl::StatusOr<Exit> Run() override {
-    URLSIEVE_ASSIGN(const Database database, Database::Open(path_));
+    URLSIEVE_ASSIGN(const Database database, OpenDatabase(path_));
     if (verify_) URLSIEVE_TRY(database.ForEachRule([](const StoredRule&) {}));
     const FilterInfo filter = database.filter().info();
     Print(json ? AsJson(database.info(), filter)

@@ -43,7 +43,9 @@ absl::StatusOr<Database> CompileLists(const ScreeningOptions& options) {
 
 void ScreeningOptions::Declare(Options& options) {
   const Option database_option =
-      options.Add("-d,--database", &database, "A compiled database")
+      options
+          .Add("-d,--database", &database,
+               "A compiled database, or its HTTP(S) URL")
           .ValueName("DB");
   options
       .Add("--bit-file", &bit_file,
@@ -61,6 +63,7 @@ void ScreeningOptions::Declare(Options& options) {
       .Add("--preload", &screener_options.preload,
            "Hold the exact rules in memory")
       .Excludes(filter_only);
+  location.Declare(options);
 }
 
 absl::StatusOr<Screener> ScreeningOptions::Open() const {
@@ -73,8 +76,9 @@ absl::StatusOr<Screener> ScreeningOptions::Open() const {
     return Screener(lists, screener_options);
   }
   URLSIEVE_ASSIGN(Screener screener,
-                  bit_file.empty() ? Screener::Open(database, screener_options)
-                                   : Screener::OpenBitFile(bit_file));
+                  bit_file.empty()
+                      ? location.OpenScreener(database, screener_options)
+                      : Screener::OpenBitFile(bit_file));
   URLSIEVE_TRY(ReloadLists(screener));
   return screener;
 }

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "command.h"
+#include "location.h"
 #include "urlsieve/screener.h"
 
 namespace urlsieve::cli {
@@ -26,6 +27,7 @@ struct ScreeningOptions {
   std::vector<std::string> allow_lists;
   std::string list_column;  // For lists whose content does not tell.
   ScreenerOptions screener_options;
+  LocationOptions location;
 };
 
 }  // namespace urlsieve::cli
