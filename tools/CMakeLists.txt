@@ -1,4 +1,5 @@
 add_subdirectory(urlsieve)
+add_subdirectory(clamav)
 if(URLSIEVE_BENCHMARK)
   add_subdirectory(benchmark)
 endif()

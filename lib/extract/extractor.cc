@@ -15,6 +15,11 @@ constexpr uint64_t kLookBehind = 1024;
 
 constexpr size_t kReadingsPerBatch = 256;
 
+// Even, so that UTF-16 stays aligned.
+uint64_t WindowBegin(uint64_t first_url) {
+  return (std::max(first_url, kLookBehind) - kLookBehind) / 2 * 2;
+}
+
 // The decodings of one URL together: the likeliest first, then the longest.
 auto Rank(const Candidate& candidate) {
   return std::tuple(candidate.host_source, candidate.doubt,
@@ -25,7 +30,17 @@ auto Rank(const Candidate& candidate) {
 
 Extractor::Extractor(Sink sink, size_t step)
     : sink_(std::move(sink)), step_(step), searcher_(found_, input_.packed) {
-  input_.end = step_;
+  SelectPart(0, UINT64_MAX);
+}
+
+uint64_t Extractor::SelectPart(uint64_t begin, uint64_t end) {
+  kept_.clear();
+  readings_.clear();
+  input_ = {.begin = WindowBegin(begin),
+            .end = begin + step_,
+            .reported = begin,
+            .limit = std::max(begin, end)};
+  return input_.begin;
 }
 
 bool Extractor::Feed(std::string_view chunk) {
@@ -36,9 +51,7 @@ bool Extractor::Feed(std::string_view chunk) {
 std::string_view Extractor::Finish(std::string_view chunk) {
   Consume(chunk, true);
   const std::string_view packed_format = input_.packed.format();
-  kept_.clear();
-  input_ = {};
-  input_.end = step_;
+  SelectPart(0, UINT64_MAX);
   return packed_format;
 }
 
@@ -72,12 +85,12 @@ void Extractor::SearchWindow(std::string_view window, bool more) {
   const size_t from = input_.reported - input_.begin;
   size_t to = std::max(from, searcher_.Search(window, more));
   // A URL that is still unfinished at the limit is taken as far as it goes.
-  if (window.size() - to > kMaxUrlBytes) to = window.size() - kMaxUrlBytes;
-  Report(from, to);
+  if (window.size() > to + kMaxUrlBytes) to = window.size() - kMaxUrlBytes;
+  Report(from, std::min<uint64_t>(to, input_.limit - input_.begin));
 
   input_.reported = input_.begin + to;
-  // Even, so that UTF-16 stays aligned.
-  input_.begin = (std::max(input_.reported, kLookBehind) - kLookBehind) / 2 * 2;
+  input_.stopped |= input_.reported >= input_.limit;
+  input_.begin = WindowBegin(input_.reported);
   // Growing by a share of what is searched again keeps the time linear.
   input_.end += std::max(step_, (window.size() - to) / 2);
 }

@@ -40,7 +40,11 @@ class Extractor {
   explicit Extractor(Sink sink, size_t step = kDefaultStep);
   Extractor(const Extractor&) = delete;
 
-  // Returns false once the sink has stopped this input.
+  // Limits the next input to the URLs that start in [begin, end). Returns the
+  // offset from which to feed it.
+  uint64_t SelectPart(uint64_t begin, uint64_t end);
+
+  // Returns false once the sink has stopped this input, or the part is done.
   bool Feed(std::string_view chunk);
 
   // Ends the input with `chunk`, and gets ready for another. Returns the first
@@ -53,8 +57,9 @@ class Extractor {
     uint64_t begin = 0;  // Of the next window.
     uint64_t end = 0;
     uint64_t reported = 0;  // The URLs that start before this are done with.
+    uint64_t limit = UINT64_MAX;  // Those from here on are not wanted.
     bool stopped = false;
-    PackedWatch packed;
+    PackedWatch packed = {};
   };
 
   void Consume(std::string_view chunk, bool last);

@@ -28,7 +28,7 @@ class Scanner::State {
           return !summary_.stopped;
         }) {}
 
-  bool Feed(std::string_view chunk) { return extractor_.Feed(chunk); }
+  extract::Extractor& extractor() { return extractor_; }
 
   ScanSummary Finish(std::string_view chunk) {
     summary_.packed_format = extractor_.Finish(chunk);
@@ -80,7 +80,13 @@ Scanner::Scanner(Scanner&&) noexcept = default;
 Scanner& Scanner::operator=(Scanner&&) noexcept = default;
 Scanner::~Scanner() = default;
 
-bool Scanner::Feed(std::string_view chunk) { return state_->Feed(chunk); }
+uint64_t Scanner::SelectPart(uint64_t begin, uint64_t end) {
+  return state_->extractor().SelectPart(begin, end);
+}
+
+bool Scanner::Feed(std::string_view chunk) {
+  return state_->extractor().Feed(chunk);
+}
 
 ScanSummary Scanner::Finish(std::string_view chunk) {
   return state_->Finish(chunk);

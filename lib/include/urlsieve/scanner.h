@@ -52,8 +52,13 @@ class URLSIEVE_EXPORT Scanner {
   Scanner& operator=(Scanner&&) noexcept;
   ~Scanner();
 
+  // Limits the next input to the URLs that start from offset `begin` to before
+  // `end`, so that threads can share out a large file. Returns the offset from
+  // which to feed it, a little before `begin`. Feed it until Feed() says no.
+  uint64_t SelectPart(uint64_t begin, uint64_t end);
+
   // Takes the input's next bytes. Their findings may come from a later call.
-  // Returns false once the callback has stopped the scan.
+  // Returns false once it needs no more, as when the callback has stopped it.
   bool Feed(std::string_view chunk);
 
   // Takes the input's last bytes, if any, and reports all that is left. The

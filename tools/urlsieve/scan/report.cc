@@ -1,0 +1,124 @@
+#include "scan/report.h"
+
+#include "absl/strings/str_format.h"
+#include "json.h"
+
+namespace urlsieve::cli {
+namespace {
+
+constexpr size_t kMostBytesHeld = size_t{64} << 20;
+
+std::string Counted(uint64_t count, const std::string& thing) {
+  return WithCommas(count) + " " + thing + (count == 1 ? "" : "s");
+}
+
+std::string Describe(uint64_t files, const ScanNews& totals) {
+  return absl::StrFormat("%s, %s, %s: %s blocked", Counted(files, "file"),
+                         Counted(totals.bytes, "byte"),
+                         Counted(totals.urls, "URL"),
+                         WithCommas(totals.blocked));
+}
+
+}  // namespace
+
+void ScanReport::Add(const Job& job, ScanNews& news) {
+  std::unique_lock lock(mutex_);
+  totals_.bytes += news.bytes;
+  totals_.urls += news.urls;
+  totals_.blocked += news.blocked;
+  totals_.maybe += news.maybe;
+  advanced_.wait(lock, [&] {
+    return job.number == printing_ || held_bytes_ < kMostBytesHeld;
+  });
+  if (job.number == printing_) {
+    Write(news.lines);
+  } else {
+    held_[job.number].lines += news.lines;
+    held_bytes_ += news.lines.size();
+  }
+  news = {};
+  if (progress_.Due()) {
+    progress_.Show(Describe(files_, totals_) + "; at " + job.path);
+  }
+}
+
+void ScanReport::End(const Job& job) {
+  const std::lock_guard lock(mutex_);
+  if (job.begin == 0 && !unreadable_.contains(job.path)) ++files_;
+  held_[job.number].ended = true;
+  while (auto next = held_.extract(printing_)) {
+    Write(next.mapped().lines);
+    held_bytes_ -= next.mapped().lines.size();
+    if (!next.mapped().ended) break;
+    ++printing_;
+  }
+  advanced_.notify_all();
+}
+
+void ScanReport::NoteCause(const Result& result) {
+  const std::lock_guard lock(mutex_);
+  progress_.Erase();
+  causes_.Note(result);
+}
+
+void ScanReport::NoteUnreadable(const std::string& path,
+                                const absl::Status& error) {
+  const std::lock_guard lock(mutex_);
+  if (unreadable_.insert(path).second) {
+    Complain(path, std::string(error.message()));
+  }
+}
+
+void ScanReport::NotePacked(const std::string& path, std::string_view format) {
+  const std::lock_guard lock(mutex_);
+  if (packed_.insert(path).second) {
+    Complain(path, "could not look into its compressed contents (" +
+                       std::string(format) + "); unpack it and scan those");
+  }
+}
+
+Exit ScanReport::Close(uint64_t skipped, bool json) {
+  progress_.Erase();
+  if (json) {
+    PrintToStderr(Json::Object({{"files", files_},
+                                {"bytes", totals_.bytes},
+                                {"urls", totals_.urls},
+                                {"blocked", totals_.blocked},
+                                {"maybe", totals_.maybe},
+                                {"unreadable", unreadable_.size()},
+                                {"not_unpacked", packed_.size()},
+                                {"skipped", skipped}})
+                      .Line());
+  } else {
+    std::string summary = "Scanned " + Describe(files_, totals_);
+    const auto mention = [&](uint64_t count, const std::string& words) {
+      if (count > 0) summary += words;
+    };
+    mention(totals_.maybe, ", " + WithCommas(totals_.maybe) + " maybe");
+    mention(unreadable_.size(),
+            "; " + Counted(unreadable_.size(), "path") + " unreadable");
+    mention(packed_.size(),
+            "; " + Counted(packed_.size(), "file") + " not unpacked");
+    mention(skipped,
+            "; " + WithCommas(skipped) + " skipped (links, special files)");
+    PrintToStderr(summary + "\n");
+  }
+  if (totals_.blocked > 0) return Exit::kBlocked;
+  return totals_.maybe == 0 && unreadable_.empty() && packed_.empty()
+             ? Exit::kOk
+             : Exit::kError;
+}
+
+void ScanReport::Write(std::string_view lines) {
+  if (lines.empty()) return;
+  progress_.Erase();
+  Print(lines);
+  Flush().IgnoreError();  // The last Flush() fails if any has.
+}
+
+void ScanReport::Complain(const std::string& path, std::string_view message) {
+  progress_.Erase();
+  PrintError(absl::UnavailableError(path + ": " + std::string(message)));
+}
+
+}  // namespace urlsieve::cli
