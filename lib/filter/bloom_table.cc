@@ -139,7 +139,7 @@ FilterInfo BloomTable::info() const {
           .capacity = size_.capacity,
           // Repeated keys raise the count, but fill nothing.
           .over_capacity =
-              keys_ > size_.capacity && fill > FillAt(size_, size_.capacity),
+              keys_ > size_.capacity && fill > LeastFillAtCapacity(size_),
           .hashes = size_.hashes,
           .fill = fill,
           .expected_error = error};

@@ -116,6 +116,13 @@ absl::StatusOr<ClassicFilter> ClassicFilter::DeserializeWithHashFunctions(
   return ClassicFilter(std::move(table));
 }
 
+absl::StatusOr<ClassicFilter> ClassicFilter::ForBitFile(uint64_t capacity,
+                                                        double error) {
+  URLSIEVE_ASSIGN(const BloomSize size,
+                  filter_internal::SizeOfBitFile(capacity, error));
+  return EmptyClassic(size);
+}
+
 absl::StatusOr<ClassicFilter> ClassicFilter::LoadBitFile(
     const std::string& path) {
   absl::StatusOr<ClassicFilter> filter = ReadBitFile(path);

@@ -7,7 +7,7 @@
 #include "base/status.h"
 #include "urlsieve/filter.h"
 
-namespace urlsieve {
+namespace urlsieve::filter_internal {
 namespace {
 
 using std::numbers::ln2;
@@ -17,24 +17,29 @@ int NearestHashCount(double hashes) {
       std::clamp<double>(std::round(hashes), 1, kMaxFilterHashes));
 }
 
-}  // namespace
-
-int BestHashCount(uint64_t bits, uint64_t keys) {
-  return NearestHashCount(ln2 * bits / std::max<uint64_t>(keys, 1));
+absl::Status CheckCapacity(uint64_t capacity) {
+  if (capacity >= 1) return absl::OkStatus();
+  return absl::InvalidArgumentError("the capacity must be at least 1 key");
 }
 
-namespace filter_internal {
+// Refuses `bits` past the limit, which may be too many for an integer.
+absl::StatusOr<BloomSize> SizeToReach(uint64_t capacity, double error,
+                                      double bits, int hashes) {
+  if (bits > kMaxFilterBits) {
+    return absl::InvalidArgumentError(
+        Concat(capacity, " keys at an error rate of ", error,
+               " need more than the limit of ", kMaxFilterBits, " bits"));
+  }
+  return BloomSize{static_cast<uint64_t>(bits), hashes, capacity};
+}
+
+}  // namespace
 
 absl::Status CheckBits(uint64_t bits) {
   if (bits >= 1 && bits <= kMaxFilterBits) return absl::OkStatus();
   return absl::InvalidArgumentError(Concat("a filter's size must be from 1 to ",
                                            kMaxFilterBits, " bits, not ",
                                            bits));
-}
-
-absl::Status CheckCapacity(uint64_t capacity) {
-  if (capacity >= 1) return absl::OkStatus();
-  return absl::InvalidArgumentError("the capacity must be at least 1 key");
 }
 
 absl::Status CheckErrorRate(double error) {
@@ -59,13 +64,17 @@ absl::StatusOr<BloomSize> SizeByCapacity(uint64_t capacity, double error) {
   URLSIEVE_TRY(CheckCapacity(capacity));
   URLSIEVE_TRY(CheckErrorRate(error));
   const double bits = std::ceil(capacity * -std::log(error) / (ln2 * ln2));
-  if (bits > kMaxFilterBits) {
-    return absl::InvalidArgumentError(
-        Concat(capacity, " keys at an error rate of ", error,
-               " need more than the limit of ", kMaxFilterBits, " bits"));
-  }
-  return BloomSize{static_cast<uint64_t>(bits),
-                   NearestHashCount(-std::log2(error)), capacity};
+  return SizeToReach(capacity, error, bits,
+                     NearestHashCount(-std::log2(error)));
+}
+
+absl::StatusOr<BloomSize> SizeOfBitFile(uint64_t capacity, double error) {
+  URLSIEVE_TRY(CheckCapacity(capacity));
+  URLSIEVE_TRY(CheckErrorRate(error));
+  const double bits_per_key =
+      kBitFileHashes / -std::log1p(-FillForError(kBitFileHashes, error));
+  const double bytes = std::max(1.0, std::ceil(capacity * bits_per_key / 8));
+  return SizeToReach(capacity, error, 8 * bytes, kBitFileHashes);
 }
 
 BloomSize SizeOfStage(double capacity, double error) {
@@ -84,8 +93,11 @@ double FillForError(int hashes, double error) {
   return std::pow(std::max(error, std::exp2(-kMaxFilterHashes)), 1.0 / hashes);
 }
 
-double FillAt(const BloomSize& size, uint64_t keys) {
-  return -std::expm1(-static_cast<double>(keys) * size.hashes / size.bits);
+double LeastFillAtCapacity(const BloomSize& size) {
+  const double load =
+      static_cast<double>(size.capacity) * size.hashes / size.bits;
+  // The standard deviation is under a third of this margin.
+  return -std::expm1(-load) - 1 / std::sqrt(size.bits);
 }
 
 uint64_t KeysAt(const BloomSize& size, uint64_t ones) {
@@ -95,5 +107,4 @@ uint64_t KeysAt(const BloomSize& size, uint64_t ones) {
   return std::llround(-std::log1p(-fill) * size.bits / size.hashes);
 }
 
-}  // namespace filter_internal
-}  // namespace urlsieve
+}  // namespace urlsieve::filter_internal

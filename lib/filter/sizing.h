@@ -16,7 +16,6 @@ struct BloomSize {
 };
 
 absl::Status CheckBits(uint64_t bits);
-absl::Status CheckCapacity(uint64_t capacity);
 absl::Status CheckErrorRate(double error);
 
 // With no `capacity`, it is the number of keys that set half of the bits.
@@ -26,6 +25,9 @@ absl::StatusOr<BloomSize> SizeByBits(uint64_t bits, int hashes,
 // m = n |ln p| / (ln 2)^2 and k = log2(1/p).
 absl::StatusOr<BloomSize> SizeByCapacity(uint64_t capacity, double error);
 
+// Whole bytes that reach `error` with a bit file's number of hashes.
+absl::StatusOr<BloomSize> SizeOfBitFile(uint64_t capacity, double error);
+
 // Equal slices that reach `error` at `capacity` keys, however few those are.
 // Where that would pass a limit, it gives the nearest size within it.
 BloomSize SizeOfStage(double capacity, double error);
@@ -34,10 +36,10 @@ BloomSize SizeOfStage(double capacity, double error);
 // kMaxFilterHashes allow.
 double FillForError(int hashes, double error);
 
-// The share of bits that `keys` distinct keys are expected to set.
-double FillAt(const BloomSize& size, uint64_t keys);
+// A share of bits that `size.capacity` distinct keys are all but sure to set.
+double LeastFillAtCapacity(const BloomSize& size);
 
-// The inverse: how many distinct keys it takes to set `ones` bits.
+// About how many distinct keys it takes to set `ones` bits.
 uint64_t KeysAt(const BloomSize& size, uint64_t ones);
 
 }  // namespace urlsieve::filter_internal

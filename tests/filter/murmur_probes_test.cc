@@ -2,7 +2,6 @@
 #include "filter/murmur_probes.h"
 
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
 #include <murmurhash.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -14,6 +13,7 @@
 #include <vector>
 
 #include "filter/bit_array.h"
+#include "support/vector_targets.h"
 
 namespace urlsieve::filter_internal {
 namespace {
@@ -61,11 +61,10 @@ bool ModelPasses(const Probes& probes, const char* array,
   });
 }
 
-class MurmurProbesTest : public ::testing::TestWithParam<int64_t> {
+class MurmurProbesTest : public ::testing::Test {
  protected:
   // Every length up to 200 against each fence, and many as short as hosts.
   MurmurProbesTest() {
-    hwy::SetSupportedTargetsForTest(GetParam());
     std::generate(text_.begin(), text_.end(), std::ref(random_));
     keys_ = {{}, {text_.begin(), text_.end()}};
     for (size_t size = 0; size <= 200; ++size) {
@@ -77,7 +76,6 @@ class MurmurProbesTest : public ::testing::TestWithParam<int64_t> {
       keys_.emplace_back(text_.begin() + random_() % 4000, random_() % 34);
     }
   }
-  ~MurmurProbesTest() override { hwy::SetSupportedTargetsForTest(0); }
 
   // Cuts the keys into batches around each size where the code changes course.
   template <typename Visit>
@@ -113,65 +111,67 @@ uint64_t BytesOf(const Shape& shape) {
                                (shape.sliced ? shape.hashes : 1));
 }
 
-TEST_P(MurmurProbesTest, SetsTheModelsBits) {
-  for (const Shape& shape : kShapes) {
-    const Probes probes(shape.hashes, shape.modulus, shape.sliced);
-    std::string actual(BytesOf(shape), '\0');
-    std::string expected = actual;
-    InBatches([&](const Keys& keys) {
-      SetKeys(probes, actual.data(), keys);
-      for (const std::string_view key : keys) {
-        for (const uint64_t bit : ModelPositions(probes, key)) {
-          expected[bit / 8] |= 0x80 >> bit % 8;
+TEST_F(MurmurProbesTest, SetsTheModelsBits) {
+  testing::ForEachVectorTarget([&] {
+    for (const Shape& shape : kShapes) {
+      const Probes probes(shape.hashes, shape.modulus, shape.sliced);
+      std::string actual(BytesOf(shape), '\0');
+      std::string expected = actual;
+      InBatches([&](const Keys& keys) {
+        SetKeys(probes, actual.data(), keys);
+        for (const std::string_view key : keys) {
+          for (const uint64_t bit : ModelPositions(probes, key)) {
+            expected[bit / 8] |= 0x80 >> bit % 8;
+          }
         }
-      }
-      ASSERT_TRUE(actual == expected) << shape.hashes << " " << shape.modulus;
-    });
-  }
-}
-
-TEST_P(MurmurProbesTest, GivesTheModelsAnswers) {
-  for (const Shape& shape : kShapes) {
-    const Probes probes(shape.hashes, shape.modulus, shape.sliced);
-    const Fenced memory(BytesOf(shape));
-    char* const array = memory.end() - BytesOf(shape);
-    // So full that about a third of the keys pass, and each hash stops some.
-    std::fill(array, memory.end(), '\xFF');
-    for (uint64_t n = BytesOf(shape) * 8 / shape.hashes; n > 0; --n) {
-      array[random_() % BytesOf(shape)] &= ~(1 << random_() % 8);
+        ASSERT_TRUE(actual == expected) << shape.hashes << " " << shape.modulus;
+      });
     }
-    InBatches([&](const Keys& keys) {
-      std::array<bool, 601> answers;
-      answers.fill(true);
-      TestKeys(probes, array, keys, answers.data());
-      for (size_t i = 0; i < keys.size(); ++i) {
-        const bool expected = ModelPasses(probes, array, keys[i]);
-        ASSERT_EQ(answers[i], expected) << shape.hashes << " " << shape.modulus;
-        ASSERT_EQ(TestKey(probes, array, keys[i]), expected);
+  });
+}
+
+TEST_F(MurmurProbesTest, GivesTheModelsAnswers) {
+  testing::ForEachVectorTarget([&] {
+    for (const Shape& shape : kShapes) {
+      const Probes probes(shape.hashes, shape.modulus, shape.sliced);
+      const Fenced memory(BytesOf(shape));
+      char* const array = memory.end() - BytesOf(shape);
+      // So full that about a third of the keys pass, and each hash stops some.
+      std::fill(array, memory.end(), '\xFF');
+      for (uint64_t n = BytesOf(shape) * 8 / shape.hashes; n > 0; --n) {
+        array[random_() % BytesOf(shape)] &= ~(1 << random_() % 8);
       }
-      ASSERT_TRUE(answers[keys.size()]);
-    });
-  }
-}
-
-TEST_P(MurmurProbesTest, DividesExactlyUpToTheLargestSize) {
-  keys_.resize(200);
-  for (const uint32_t modulus :
-       {(1U << 30) + 1, 1'800'000'000U, (1U << 31) - 1, 1U << 31}) {
-    const Probes probes(7, modulus, false);
-    const Fenced array(BitArray::PaddedBytes(modulus));
-    SetKeys(probes, array.begin(), keys_);
-    for (const std::string_view key : keys_) {
-      ASSERT_TRUE(ModelPasses(probes, array.begin(), key)) << modulus;
-      ASSERT_TRUE(TestKey(probes, array.begin(), key)) << modulus;
+      InBatches([&](const Keys& keys) {
+        std::array<bool, 601> answers;
+        answers.fill(true);
+        TestKeys(probes, array, keys, answers.data());
+        for (size_t i = 0; i < keys.size(); ++i) {
+          const bool expected = ModelPasses(probes, array, keys[i]);
+          ASSERT_EQ(answers[i], expected)
+              << shape.hashes << " " << shape.modulus;
+          ASSERT_EQ(TestKey(probes, array, keys[i]), expected);
+        }
+        ASSERT_TRUE(answers[keys.size()]);
+      });
     }
-  }
+  });
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Targets, MurmurProbesTest,
-    ::testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
-    [](const auto& target) { return hwy::TargetName(target.param); });
+TEST_F(MurmurProbesTest, DividesExactlyUpToTheLargestSize) {
+  testing::ForEachVectorTarget([&] {
+    keys_.resize(200);
+    for (const uint32_t modulus :
+         {(1U << 30) + 1, 1'800'000'000U, (1U << 31) - 1, 1U << 31}) {
+      const Probes probes(7, modulus, false);
+      const Fenced array(BitArray::PaddedBytes(modulus));
+      SetKeys(probes, array.begin(), keys_);
+      for (const std::string_view key : keys_) {
+        ASSERT_TRUE(ModelPasses(probes, array.begin(), key)) << modulus;
+        ASSERT_TRUE(TestKey(probes, array.begin(), key)) << modulus;
+      }
+    }
+  });
+}
 
 }  // namespace
 }  // namespace urlsieve::filter_internal

@@ -41,7 +41,7 @@ struct FilterInfo {
   // Keys added. Only classic and sliced filters count a key each time.
   uint64_t keys = 0;
   uint64_t capacity = 0;       // The keys that it is sized for.
-  bool over_capacity = false;  // It is fuller than it was meant to be.
+  bool over_capacity = false;  // It has more, and not through repeats alone.
   int hashes = 0;              // Of a key; the most in any stage.
   int stages = 1;
   double fill = 0;            // The share of bits set, or ribbon slots used.
@@ -131,6 +131,8 @@ class URLSIEVE_EXPORT ClassicFilter final : public FixedBloomFilter {
 
   // A bit file is the bits alone, as Python's mmh3 and bitarray make them. It
   // takes kBitFileHashes Murmur hashes and a whole number of bytes.
+  static absl::StatusOr<ClassicFilter> ForBitFile(uint64_t capacity,
+                                                  double error);
   static absl::StatusOr<ClassicFilter> LoadBitFile(const std::string& path);
   absl::Status SaveBitFile(const std::string& path) const;
 };
@@ -209,9 +211,6 @@ class URLSIEVE_EXPORT RibbonFilter final : public Filter {
  private:
   std::unique_ptr<filter_internal::Ribbon> ribbon_;
 };
-
-// The number of hashes that gives `keys` in `bits` the lowest error rate.
-URLSIEVE_EXPORT int BestHashCount(uint64_t bits, uint64_t keys);
 
 }  // namespace urlsieve
 
