@@ -1,13 +1,59 @@
 #include "compile/public_suffixes.h"
 
-#include <string>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <ctime>
+
+#include "base/file.h"
+#include "feed/words.h"
 
 namespace urlsieve {
+namespace {
 
-PublicSuffixes::PublicSuffixes() : list_(psl_latest(nullptr), psl_free) {}
+time_t ModifiedAt(const char* path) {
+  struct stat info{};
+  return stat(path, &info) == 0 ? info.st_mtime : 0;
+}
+
+// psl_latest() takes the newest of its own data, the text that they were built
+// from and the distribution's file, which is built from that text minutes later.
+// Empty unless the text is that list.
+std::string TextOfLatestList() {
+  constexpr time_t kTimeToBuild = 600;
+  const char* const path = psl_builtin_filename();
+  const time_t latest = std::max(
+      psl_builtin_file_time(), ModifiedAt(psl_dist_filename()) - kTimeToBuild);
+  const absl::StatusOr<File> file = File::Open(path);
+  if (!file.ok() || ModifiedAt(path) < latest) return "";
+  return file->ReadAll().value_or("");
+}
+
+}  // namespace
+
+PublicSuffixes::PublicSuffixes()
+    : list_(psl_latest(nullptr), psl_free), text_(TextOfLatestList()) {
+  names_.reserve(text_.size() / 20);
+  for (std::string_view rest = text_; !rest.empty();) {
+    std::string_view line = feed::Trim(feed::TakeUntil(rest, '\n'));
+    if (line.empty() || feed::IsComment(line)) continue;
+    std::string_view name = feed::TakeWord(line);
+    if (feed::ConsumePrefix(name, "*.")) wildcard_parents_.insert(ToAbsl(name));
+    names_.insert(ToAbsl(name));
+  }
+}
 
 bool PublicSuffixes::Contains(std::string_view host) const {
-  return psl_is_public_suffix(list_.get(), std::string(host).c_str()) != 0;
+  return MayContain(host) &&
+         psl_is_public_suffix(list_.get(), std::string(host).c_str()) != 0;
+}
+
+// The text has international names in UTF-8, and hosts have them in Punycode.
+bool PublicSuffixes::MayContain(std::string_view host) const {
+  const size_t dot = host.find('.');
+  return names_.empty() || dot == host.npos || names_.contains(ToAbsl(host)) ||
+         wildcard_parents_.contains(ToAbsl(host.substr(dot + 1))) ||
+         host.find("xn--") != host.npos;
 }
 
 }  // namespace urlsieve

@@ -4,7 +4,11 @@
 #include <libpsl.h>
 
 #include <memory>
+#include <string>
 #include <string_view>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/string_view.h"
 
 namespace urlsieve {
 
@@ -12,12 +16,21 @@ namespace urlsieve {
 class PublicSuffixes {
  public:
   PublicSuffixes();
+  PublicSuffixes(const PublicSuffixes&) = delete;
 
   // `host` is canonical, and not an address.
   bool Contains(std::string_view host) const;
 
  private:
+  bool MayContain(std::string_view host) const;
+
   std::unique_ptr<psl_ctx_t, void (*)(psl_ctx_t*)> list_;
+
+  // A call to libpsl costs as much as all else that a name goes through. So
+  // where the list's text is at hand, it is asked only of names found there.
+  std::string text_;
+  absl::flat_hash_set<absl::string_view> names_;
+  absl::flat_hash_set<absl::string_view> wildcard_parents_;
 };
 
 }  // namespace urlsieve

@@ -1,5 +1,6 @@
 #include "feed/entry.h"
 
+#include <bit>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -7,6 +8,7 @@
 #include "base/strings.h"
 #include "feed/pattern.h"
 #include "feed/words.h"
+#include "url/quick_check.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -30,16 +32,9 @@ std::string Address() {
                 R"(\]))");
 }
 
-// The size of the name that starts `text`, if it is spelled as nearly all are.
-// This spares them the patterns, which would accept them too.
-size_t CommonNameSize(std::string_view text) {
-  static constexpr ByteSet kNameBytes(
-      "abcdefghijklmnopqrstuvwxyz0123456789-_.");
-  const std::string_view name = text.substr(0, kNameBytes.Span(text));
-  const size_t dot = name.rfind('.');
-  const bool common = dot != name.npos && name[0] != '.' &&
-                      dot + 1 < name.size() && name[dot + 1] >= 'a';
-  return common ? name.size() : 0;
+// Whether the vector check found a host whose last label starts with a letter.
+bool IsName(std::string_view text, const url::QuickHost& host) {
+  return host.found() && text[std::bit_width(host.dots)] >= 'a';
 }
 
 // Undoes the marks, in any letter case.
@@ -73,7 +68,8 @@ std::string Refang(std::string_view text) {
 std::string_view Front(std::string_view entry) {
   const size_t slashes = entry.substr(0, 12).find("//");
   const size_t host = slashes == entry.npos ? 0 : slashes + 2;
-  return entry.substr(0, entry.find_first_of("/?#", host));
+  static constexpr ByteSet kHostEnds("/?#");
+return entry.substr(0, host + kHostEnds.Find(entry.substr(host)));
 }
 
 // "192.000.002.010" is padded decimal, though a browser would read octal.
@@ -96,12 +92,13 @@ std::string WithoutPadding(std::string_view entry) {
 }  // namespace
 
 bool IsEntry(std::string_view text) {
-  std::string_view rest = text;
-  for (const std::string_view prefix : {"https://", "http://", "*.", "."}) {
-    if (ConsumePrefix(rest, prefix)) break;
+  // The vector check spares most entries the pattern, which accepts them too.
+  const std::string_view rest = text.substr(text.starts_with("*.") ? 2 : 0);
+  const url::QuickHost host = url::FindQuickHost(rest);
+  if (IsName(rest, host) && (host.begin == 0 || rest.size() == text.size()) &&
+      (host.end == rest.size() || rest[host.end] == '/')) {
+    return true;
   }
-  const size_t size = CommonNameSize(rest);
-  if (size > 0 && (size == rest.size() || rest[size] == '/')) return true;
 
   // "##" and its kin after a name make an Adblock cosmetic rule.
   static const Pattern kEntry(Concat(
@@ -113,7 +110,8 @@ bool IsEntry(std::string_view text) {
 }
 
 bool IsHostName(std::string_view text) {
-  if (!text.empty() && CommonNameSize(text) == text.size()) return true;
+  const url::QuickHost host = url::FindQuickHost(text);
+if (IsName(text, host) && host.begin == 0 && host.end == text.size()) { return true; }
   static const Pattern kName(
       Concat("^(", kLabel, R"(\.+)+)", kTopLabel, R"(\.?$)"));
   return kName.Matches(text);
@@ -130,6 +128,7 @@ bool HasScheme(std::string_view entry) {
 }
 
 bool IsDefanged(std::string_view text) {
+  if (text.find("[.]") != text.npos) return true;  // The usual mark, at speed.
   static const Pattern kMark(R"([\[({](\.|dot)[\])}]|\[:(//)?\]|\bhxxps?:)");
   return kMark.Matches(text);
 }

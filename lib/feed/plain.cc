@@ -1,4 +1,5 @@
 // Formats whose entries stand bare: lists, reports and our own export.
+#include "absl/strings/ascii.h"
 #include "feed/line_formats.h"
 #include "feed/words.h"
 
@@ -30,7 +31,8 @@ std::string_view WithoutPunctuation(std::string_view word) {
   const auto unopened = [word](char open, char close) {
     return std::ranges::count(word, close) - std::ranges::count(word, open);
   };
-  ptrdiff_t parentheses = word.find(')') == word.npos ? 0 : unopened('(', ')');
+  if (word.empty() || absl::ascii_isalnum(word.back())) return word;
+ptrdiff_t parentheses = unopened('(', ')');
   ptrdiff_t brackets = unopened('[', ']');
   while (!word.empty() && (kTrailing.Has(word.back()) ||
                            (word.back() == ')' && parentheses-- > 0) ||
@@ -44,9 +46,10 @@ std::string_view WithoutPunctuation(std::string_view word) {
 std::string_view TakeCandidate(std::string_view& rest) {
   static constexpr ByteSet kEnds(" \t\"<>`|");
   static constexpr ByteSet kEndsOutsidePath(",;=");
+  static constexpr ByteSet kOfInterest(" \t\"<>`|,;=:/]\xC2\xE2");
   bool in_path = false;
   size_t size = 0;
-  for (; size < rest.size(); ++size) {
+  for (; (size += kOfInterest.Find(rest.substr(size))) < rest.size(); ++size) {
     const char c = rest[size];
     if (kEnds.Has(c) || (!in_path && kEndsOutsidePath.Has(c))) break;
     // A typographic quote or dash, a no-break space, a Markdown link's middle.

@@ -11,7 +11,6 @@ namespace {
 constexpr std::string_view kNotABlock = "forwards or passes a name through";
 
 bool IsLocalName(std::string_view name) {
-  ConsumeSuffix(name, ".");
   return name.find('.') == name.npos || name.ends_with(".arpa") ||
          name.ends_with(".localdomain") || name.ends_with(".localdomain4") ||
          name.ends_with(".localdomain6");
@@ -182,7 +181,8 @@ class Bind : public LineFormat {
 }  // namespace
 
 void AddDnsName(std::string_view name, Sink& sink, Sink::Kind kind) {
-  std::string_view bare = name;
+  ConsumeSuffix(name, ".");
+std::string_view bare = name;
   const bool wildcard = ConsumePrefix(bare, "*.") || ConsumePrefix(bare, ".");
   if (wildcard ? IsEntry(name) && name.find('/') == name.npos
                : IsHostName(name) && !IsLocalName(name)) {

@@ -107,7 +107,8 @@ HeaderRank RankAsHeader(const Row& row, std::span<const Row> below,
     all_words &= cell.empty() || !absl::ascii_isdigit(cell[0]);
   }
   const bool names_entries = std::ranges::any_of(row.cells, [](auto& cell) {
-    return ClassifyHeading(cell) >= Heading::kCompound;
+    static constexpr ByteSet kFilterSyntax("^*$=");
+    return !kFilterSyntax.AnyIn(cell) && ClassifyHeading(cell) >= Heading::kCompound;
   });
   if (names_entries && (width == 1 || row.cells.size() > 1)) {
     return kNamesEntries;
@@ -205,9 +206,7 @@ std::optional<TableFit> FitTable(std::string_view sample, char separator,
   const bool by_user = chosen.has_value();
   if (blanks && !by_user) chosen = 0;
   absl::StatusOr<Schema> schema = Schema::Infer(columns, chosen);
-  if (absl::IsNotFound(schema.status()) && header.rank <= kWords) {
-    return std::nullopt;
-  }
+  if (absl::IsNotFound(schema.status())) return std::nullopt;
 
   TableFit fit;
   size_t split = 0;
@@ -229,7 +228,8 @@ std::optional<TableFit> FitTable(std::string_view sample, char separator,
                                  : 2 * fit.rows > rows.size();
   if (!fit.certain && !convincing && (!by_user || blanks)) return std::nullopt;
   fit.splits_every_entry = split == rows.size();
-  fit.rows += header.row != nullptr && !header.row->comment ? 1 : 0;
+  if (header.rank == kNamesChoice) fit.rows = rows.size();
+fit.rows += header.row != nullptr && !header.row->comment ? 1 : 0;
 
   if (!choice.ok() || !schema.ok()) {
     fit.layout = choice.ok() ? schema.status() : choice.status();
