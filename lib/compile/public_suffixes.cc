@@ -17,8 +17,8 @@ time_t ModifiedAt(const char* path) {
 }
 
 // psl_latest() takes the newest of its own data, the text that they were built
-// from and the distribution's file, which is built from that text minutes later.
-// Empty unless the text is that list.
+// from and the distribution's file, which is built from that text minutes
+// later. Empty unless the text is that list.
 std::string TextOfLatestList() {
   constexpr time_t kTimeToBuild = 600;
   const char* const path = psl_builtin_filename();

@@ -150,7 +150,8 @@ absl::StatusOr<size_t> FindEntryColumn(const Profiles& all,
     (p.heading == Heading::kReference ? references : candidates).push_back(p);
   }
   if (candidates.empty()) {
-    const auto named = std::ranges::find_if(all, [](auto& p) { return p.heading >= Heading::kExact; });
+    const auto named = std::ranges::find_if(
+        all, [](auto& p) { return p.heading >= Heading::kExact; });
     if (named != all.end()) return named->index;
     if (references.empty()) return absl::NotFoundError("no column has entries");
     return Ambiguous("the only links look like references: ", references);

@@ -66,7 +66,8 @@ void RowSplitter::Split(std::string_view line) {
 
 size_t RowSplitter::TakeQuoted(std::string_view text) {
   size_t quote = text.find('"', 1);
-  if (quote != kNone && (quote + 1 == text.size() || text[quote + 1] == separator_)) {
+  if (quote != kNone &&
+      (quote + 1 == text.size() || text[quote + 1] == separator_)) {
     cells_.push_back(Trim(text.substr(1, quote - 1)));
     return quote + 2;
   }

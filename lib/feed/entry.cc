@@ -69,7 +69,7 @@ std::string_view Front(std::string_view entry) {
   const size_t slashes = entry.substr(0, 12).find("//");
   const size_t host = slashes == entry.npos ? 0 : slashes + 2;
   static constexpr ByteSet kHostEnds("/?#");
-return entry.substr(0, host + kHostEnds.Find(entry.substr(host)));
+  return entry.substr(0, host + kHostEnds.Find(entry.substr(host)));
 }
 
 // "192.000.002.010" is padded decimal, though a browser would read octal.
@@ -111,7 +111,9 @@ bool IsEntry(std::string_view text) {
 
 bool IsHostName(std::string_view text) {
   const url::QuickHost host = url::FindQuickHost(text);
-if (IsName(text, host) && host.begin == 0 && host.end == text.size()) { return true; }
+  if (IsName(text, host) && host.begin == 0 && host.end == text.size()) {
+    return true;
+  }
   static const Pattern kName(
       Concat("^(", kLabel, R"(\.+)+)", kTopLabel, R"(\.?$)"));
   return kName.Matches(text);

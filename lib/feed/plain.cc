@@ -32,7 +32,7 @@ std::string_view WithoutPunctuation(std::string_view word) {
     return std::ranges::count(word, close) - std::ranges::count(word, open);
   };
   if (word.empty() || absl::ascii_isalnum(word.back())) return word;
-ptrdiff_t parentheses = unopened('(', ')');
+  ptrdiff_t parentheses = unopened('(', ')');
   ptrdiff_t brackets = unopened('[', ']');
   while (!word.empty() && (kTrailing.Has(word.back()) ||
                            (word.back() == ')' && parentheses-- > 0) ||

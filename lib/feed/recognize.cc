@@ -74,7 +74,7 @@ std::optional<TableFit> BestTable(std::string_view sample,
 absl::StatusOr<bool> TableWins(const TableFit& table, const LineVote& lines,
                                bool column_given) {
   if (table.certain) return 2 * table.rows >= lines.rows;
-if (table.rows != lines.rows) return table.rows > lines.rows;
+  if (table.rows != lines.rows) return table.rows > lines.rows;
   // A format with a syntax of its own is the likelier reading. "report" has
   // none, and would take a defanged reference for an entry.
   if (lines.format != "plain")

@@ -143,9 +143,13 @@ absl::Status RecordReader::Close() {
   }
   if (frame.has_nested_entries && !open_.empty()) {
     open_.back().has_nested_entries = true;
-    open_.back().has_indicators |= frame.holds == Holds::kIndicators; }
-// A feed with an empty list has no entry, least of all its own address.
-if (frame.is_array && !open_.empty() && (frame.holds == Holds::kEntries || frame.holds == Holds::kIndicators)) { open_.back().has_nested_entries = true; }
+    open_.back().has_indicators |= frame.holds == Holds::kIndicators;
+  }
+  // A feed with an empty list has no entry, least of all its own address.
+  if (frame.is_array && !open_.empty() &&
+      (frame.holds == Holds::kEntries || frame.holds == Holds::kIndicators)) {
+    open_.back().has_nested_entries = true;
+  }
   if (open_.empty() || (!frame.in_record && !lines_)) Deliver();
   return absl::OkStatus();
 }

@@ -182,7 +182,7 @@ class Bind : public LineFormat {
 
 void AddDnsName(std::string_view name, Sink& sink, Sink::Kind kind) {
   ConsumeSuffix(name, ".");
-std::string_view bare = name;
+  std::string_view bare = name;
   const bool wildcard = ConsumePrefix(bare, "*.") || ConsumePrefix(bare, ".");
   if (wildcard ? IsEntry(name) && name.find('/') == name.npos
                : IsHostName(name) && !IsLocalName(name)) {

@@ -108,7 +108,8 @@ HeaderRank RankAsHeader(const Row& row, std::span<const Row> below,
   }
   const bool names_entries = std::ranges::any_of(row.cells, [](auto& cell) {
     static constexpr ByteSet kFilterSyntax("^*$=");
-    return !kFilterSyntax.AnyIn(cell) && ClassifyHeading(cell) >= Heading::kCompound;
+    return !kFilterSyntax.AnyIn(cell) &&
+           ClassifyHeading(cell) >= Heading::kCompound;
   });
   if (names_entries && (width == 1 || row.cells.size() > 1)) {
     return kNamesEntries;
@@ -185,7 +186,7 @@ std::optional<TableFit> FitTable(std::string_view sample, char separator,
                                  std::string_view column) {
   if (sample.find(separator) == sample.npos) return std::nullopt;
   const std::vector<Row> all = SplitSample(sample, separator);
-  // Blanks also separate the words of prose, so they get no benefit of doubt.
+  // Between blanks, the entry comes first and there is no header.
   const bool blanks = separator == ' ';
   const Header header = blanks ? Header() : FindHeader(all, column);
   const uint64_t header_line = header.row != nullptr ? header.row->line : 0;
@@ -224,12 +225,19 @@ std::optional<TableFit> FitTable(std::string_view sample, char separator,
   }
   fit.certain = header.rank == kNamesChoice ||
                 (header.rank == kNamesEntries && UsualWidth(rows) * 2 > width);
-  const bool convincing = blanks ? fit.rows == rows.size() && rows.size() > 1
-                                 : 2 * fit.rows > rows.size();
+  // Prose has blanks, and a report has commas and citations. Where it could be
+  // either, every row must fit.
+  const bool all_fit =
+      fit.rows == rows.size() && std::ranges::all_of(rows, [](const Row& row) {
+        return row.cells.size() > 1;
+      });
+  const bool convincing = blanks || IsDefanged(sample)
+                              ? all_fit && rows.size() > 1
+                              : 2 * fit.rows > rows.size();
   if (!fit.certain && !convincing && (!by_user || blanks)) return std::nullopt;
   fit.splits_every_entry = split == rows.size();
   if (header.rank == kNamesChoice) fit.rows = rows.size();
-fit.rows += header.row != nullptr && !header.row->comment ? 1 : 0;
+  fit.rows += header.row != nullptr && !header.row->comment ? 1 : 0;
 
   if (!choice.ok() || !schema.ok()) {
     fit.layout = choice.ok() ? schema.status() : choice.status();

@@ -112,6 +112,10 @@ void PrintJson(const CompileReport& report, const std::string& path) {
             .Line());
 }
 
+std::string Count(uint64_t count, const std::string& noun) {
+  return absl::StrCat(WithCommas(count), " ", noun, count == 1 ? "" : "s");
+}
+
 void PrintRemarks(const char* label, const std::vector<Remark>& remarks) {
   for (const auto& [reason, count, examples] : remarks) {
     const auto shown =
@@ -130,10 +134,10 @@ void PrintText(const CompileReport& report, const std::string& path) {
   for (const FeedReport& feed : report.feeds) {
     const std::string column =
         feed.column.empty() ? "" : ", column " + Printable(feed.column);
-    Print(absl::StrFormat(
-        "%s (%s%s): %s %s, %s in no other feed\n", Printable(feed.name),
-        feed.format, column, WithCommas(feed.rules),
-        feed.allow ? "allow rules" : "rules", WithCommas(feed.unique_rules)));
+    Print(absl::StrFormat("%s (%s%s): %s, %s in no other feed\n",
+                          Printable(feed.name), feed.format, column,
+                          Count(feed.rules, feed.allow ? "allow rule" : "rule"),
+                          WithCommas(feed.unique_rules)));
     PrintRemarks("skipped", feed.skipped);
     PrintRemarks("narrowed", feed.narrowed);
     PrintRemarks("check", feed.warnings);
@@ -152,9 +156,9 @@ void PrintText(const CompileReport& report, const std::string& path) {
   }
   if (report.undone.size() > kUndoneShown) Print("  ... --json lists all\n");
   Print(absl::StrFormat(
-      "%s: %s block rules and %s allow rules (%s read, %s merged), %s bytes\n",
-      Printable(path), WithCommas(report.database.block_rules),
-      WithCommas(report.database.allow_rules), WithCommas(report.read),
+      "%s: %s and %s (%s read, %s merged), %s bytes\n", Printable(path),
+      Count(report.database.block_rules, "block rule"),
+      Count(report.database.allow_rules, "allow rule"), WithCommas(report.read),
       WithCommas(report.merged), WithCommas(report.database.file_bytes)));
 }
 

@@ -1,0 +1,129 @@
+// Reads any bytes as a feed, in the format that the first byte picks.
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "feed/reader.h"
+#include "feed/unpacker.h"
+#include "urlsieve/compiler.h"
+#include "urlsieve/exporter.h"
+#include "urlsieve/screener.h"
+
+namespace urlsieve {
+namespace {
+
+void Require(bool property) {
+  if (!property) std::abort();
+}
+
+class Chunks : public feed::Source {
+ public:
+  Chunks(std::string_view bytes, size_t size) : rest_(bytes), size_(size) {}
+
+  absl::StatusOr<size_t> Read(std::span<char> out) override {
+    const size_t size = rest_.copy(out.data(), std::min(size_, out.size()));
+    rest_.remove_prefix(size);
+    return size;
+  }
+
+ private:
+  std::string_view rest_;
+  size_t size_;
+};
+
+class Transcript : public feed::Sink {
+ public:
+  void AddVerbatim(std::string_view entry, Kind) override { Skip(entry); }
+  void StartSection() override { Skip("section"); }
+  void Skip(std::string_view what) override {
+    text.append(std::to_string(line_number())).append(what);
+  }
+
+  std::string text;
+};
+
+std::string Transcribe(std::string_view bytes, const FeedOptions& options,
+                       size_t chunk_size) {
+  feed::Unpacker unpacker(std::make_unique<Chunks>(bytes, chunk_size),
+                          feed::Unpacker::Limits::kFeed);
+  Transcript transcript;
+  const absl::StatusOr<feed::Buffer*> text = unpacker.Next();
+  // How soon libarchive notices damage depends on how much it has been given.
+  const bool is_plain =
+      text.ok() && *text != nullptr && unpacker.member().empty();
+  if (!is_plain || !feed::ReadFeed(**text, options, transcript).ok()) return "";
+  return transcript.text;
+}
+
+absl::StatusOr<Compiled> Compile(std::string_view text,
+                                 const FeedOptions& options) {
+  Compiler compiler({.filter = {.bits = 1024}, .accept_empty = true});
+  compiler.AddText(text, options).IgnoreError();
+  return std::move(compiler).Build();
+}
+
+std::set<std::string> BlockRules(const Database& database) {
+  std::set<std::string> rules;
+  Require(database
+              .ForEachRule([&rules](const StoredRule& rule) {
+                if (rule.kind == RuleKind::kBlock) rules.emplace(rule.text);
+              })
+              .ok());
+  return rules;
+}
+
+void CheckExport(const Database& database, const std::string& format) {
+  std::string text;
+  Require(Export(database, format, [&text](std::string_view lines) {
+            text += lines;
+          }).ok());
+  Require(std::ranges::all_of(
+      text, [](char c) { return c == '\n' || (c >= ' ' && c <= '~'); }));
+  if (format != "rules") return;
+  const absl::StatusOr<Compiled> copy = Compile(text, {});
+  Require(copy.ok() && BlockRules(copy->database) == BlockRules(database));
+}
+
+void Fuzz(uint8_t choice, std::string_view bytes) {
+  static const std::vector<std::string> kFormats = FeedFormats();
+  FeedOptions options;
+  if (choice >= 128) options.format = kFormats[choice % kFormats.size()];
+  if (choice % 16 == 0) options.column = choice % 32 == 0 ? "2" : "url";
+
+  const std::string in_pieces = Transcribe(bytes, options, 1 + choice % 7);
+  const std::string at_once = Transcribe(bytes, options, bytes.size());
+  Require(in_pieces == at_once || in_pieces.empty() || at_once.empty());
+
+  const absl::StatusOr<Compiled> compiled = Compile(bytes, options);
+  if (!compiled.ok()) return;
+  const Screener screener(compiled->database);
+  for (std::string_view rule : BlockRules(compiled->database)) {
+    rule.remove_prefix(rule.starts_with('=')    ? 1
+                       : rule.starts_with("*.") ? 2
+                                                : 0);
+    const bool is_v6_range = rule.find(':') < rule.find('/') && rule[0] != '[';
+    const std::string url = is_v6_range
+                                ? std::string(rule.substr(0, rule.find('/')))
+                                : "http://" + std::string(rule);
+    const Verdict verdict = screener.Check(url).verdict;
+    Require(verdict == Verdict::kBlocked || verdict == Verdict::kAllowed);
+  }
+  for (const std::string& format : ExportFormats()) {
+    CheckExport(compiled->database, format);
+  }
+}
+
+}  // namespace
+}  // namespace urlsieve
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  if (size > 0) {
+    urlsieve::Fuzz(data[0],
+                   {reinterpret_cast<const char*>(data + 1), size - 1});
+  }
+  return 0;
+}
