@@ -29,3 +29,5 @@ foreach(folder ${folders})
   gtest_discover_tests(${program} TEST_PREFIX ${folder}/ DISCOVERY_MODE
                        PRE_TEST DISCOVERY_TIMEOUT 60)
 endforeach()
+
+add_subdirectory(fuzz)

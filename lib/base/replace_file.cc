@@ -1,6 +1,7 @@
 #include "urlsieve/replace_file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -16,6 +17,24 @@ namespace urlsieve {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::string_view kDraftPrefix = ".urlsieve-draft-";
+
+// A writer locks its draft before it writes, so a draft that has bytes and no
+// lock was left by a process that was killed.
+void RemoveAbandonedDrafts(const fs::path& folder) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error), end; entry != end;
+       entry.increment(error)) {
+    const fs::path& path = entry->path();
+    if (!path.filename().native().starts_with(kDraftPrefix)) continue;
+    const Descriptor fd(
+        open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW));
+    if (lseek(fd.get(), 0, SEEK_END) > 0 &&
+        flock(fd.get(), LOCK_SH | LOCK_NB) == 0)
+      unlink(path.c_str());
+  }
+}
 
 absl::Status WriteAll(int fd, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -58,6 +77,7 @@ absl::Status InheritAccess(const fs::path& old, int fd) {
 absl::Status FillAndRename(int fd, const fs::path& draft,
                            const fs::path& target,
                            std::span<const std::string_view> pieces) {
+  flock(fd, LOCK_EX);  // Where there are no locks, no draft is removed either.
   URLSIEVE_TRY(InheritAccess(target, fd));
   for (const std::string_view piece : pieces) URLSIEVE_TRY(WriteAll(fd, piece));
   if (fsync(fd) != 0 || rename(draft.c_str(), target.c_str()) != 0) {
@@ -75,9 +95,10 @@ absl::Status Replace(const std::string& path,
   const Descriptor folder_fd(open(folder.c_str(), O_DIRECTORY | O_CLOEXEC));
   if (folder_fd.get() < 0) return ErrnoError();
 
+  RemoveAbandonedDrafts(folder);
   std::random_device random;
   const fs::path draft =
-      folder / Concat(".urlsieve-", absl::Hex(random()), absl::Hex(random()));
+      folder / Concat(kDraftPrefix, absl::Hex(random()), absl::Hex(random()));
   const Descriptor fd(
       open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (fd.get() < 0) return ErrnoError();

@@ -7,7 +7,9 @@
 #ifndef URLSIEVE_DB_HOST_MAP_H_
 #define URLSIEVE_DB_HOST_MAP_H_
 
-#include <algorithm>
+#include <array>
+#include <bit>
+#include <bitset>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -17,9 +19,32 @@
 
 namespace urlsieve::db {
 
+// Some bits in one word of a HostMap.
+struct Mark {
+  uint64_t place;  // Its top half chooses the word.
+  uint64_t bits;
+
+  bool IsIn(uint64_t word) const { return (bits & ~word) == 0; }
+};
+
+// Random words of `count` bits each.
+template <int count>
+inline constexpr std::array<uint64_t, 256> kBitPatterns = [] {
+  std::array<uint64_t, 256> patterns{};
+  uint64_t state = count;
+  for (uint64_t& pattern : patterns) {
+    while (std::popcount(pattern) < count) {
+      state = state * 6364136223846793005 + 1442695040888963407;
+      pattern |= uint64_t{1} << (state >> 58);
+    }
+  }
+  return patterns;
+}();
+
 // A name, as a hash of it and of the parents that lead to it.
 class HostHash {
  public:
+  // HostHash() is the hash of no name.
   HostHash() = default;
 
   // `name` is this name with one more label, or the name to start from.
@@ -30,38 +55,45 @@ class HostHash {
       for (const uint8_t byte : name) bytes = bytes << 8 | byte;
       return Mix(bytes, 0);
     }
-    // The first 16 bytes, read with no branch and not past the end.
+    // All of a short name and samples of a long one, read with no branch.
     const auto word = [&](size_t at) -> uint64_t {
-      return LoadFixed<uint32_t>(name.data() + std::min(at, size - 4));
+      return LoadFixed<uint32_t>(name.data() + at);
     };
-    return Mix(word(0) | word(4) << 32, (word(8) | word(12) << 32) + size);
+    const size_t step = size / 8 * 4;
+    return Mix(word(0) << 32 | word(step),
+               (word(size - 4) << 32 | word(size - 4 - step)) + size);
   }
+
+  // The first two share a word. The dearer a false mark, the more bits it has.
 
   // Some rule is on a subdomain of this name.
-  uint64_t subdomains_mark() const { return value_; }
+  Mark subdomains_mark() const { return MarkOf<2>(); }
   // Some rule on this name has a path or a query.
-  uint64_t paths_mark() const {
-    return (value_ & ~kBitChoices) | (value_ >> 18 & kBitChoices);
-  }
+  Mark paths_mark() const { return MarkOf<5>(); }
   // Some key on this name has this size.
-  uint64_t size_mark(size_t key_size) const { return Mix(key_size, 1).value_; }
+  Mark size_mark(size_t key_size) const { return Mix(key_size, 1).MarkOf<3>(); }
+  // Some rule on this name has a query after a path of this size.
+  Mark query_mark(size_t path_size) const {
+    return Mix(path_size, 2).MarkOf<3>();
+  }
 
  private:
-  // A mark's top bits choose its word, and these its three bits in the word.
-  // The first two marks share a word, so one load answers for both.
-  static constexpr uint64_t kBitChoices = (1 << 18) - 1;
-
   explicit HostHash(uint64_t value) : value_(value) {}
 
   HostHash Mix(uint64_t a, uint64_t b) const {
     const __uint128_t product =
         static_cast<__uint128_t>(a ^ 0x9E3779B97F4A7C15) *
         (b ^ value_ ^ 0xD1B54A32D192ED03);
-    return HostHash(static_cast<uint64_t>(product >> 64 ^ product) *
-                    0xAEF17502108EF2D9);
+    return HostHash(static_cast<uint64_t>(product >> 64 ^ product));
   }
 
-  uint64_t value_ = 0;
+  template <int count>
+  Mark MarkOf() const {
+    return {value_,
+            std::rotl(kBitPatterns<count>[value_ & 255], value_ >> 8 & 63)};
+  }
+
+  uint64_t value_;
 };
 
 // Where the parent with one more label than `host.substr(start)` starts.
@@ -70,31 +102,41 @@ inline size_t PreviousLabel(std::string_view host, size_t start) {
 }
 
 // Appends the marks that lead a lookup to `host`, and returns its hash.
-HostHash MarkWayTo(std::string_view host, std::vector<uint64_t>& marks);
+HostHash MarkWayTo(std::string_view host, std::vector<Mark>& marks);
+
+// A set of labels that are not empty, known by their ends and sizes. That is
+// quicker than a hash, and tells "com" from nearly every other for certain.
+class LabelSet {
+ public:
+  void Add(std::string_view label) { outlines_.set(Outline(label)); }
+  bool MayContain(std::string_view label) const {
+    return outlines_[Outline(label)];
+  }
+
+ private:
+  static size_t Outline(std::string_view label) {
+    return (label.front() & 31) | (label.back() & 31) << 5 |
+           (label.size() & 7) << 10;
+  }
+
+  std::bitset<1 << 13> outlines_;
+};
 
 class HostMap {
  public:
   // `marks` may repeat.
-  HostMap(std::span<const uint64_t> marks, size_t bits_per_mark);
+  HostMap(std::span<const Mark> marks, size_t bits_per_mark);
   // `words` is not empty.
   explicit HostMap(std::vector<uint64_t> words) : words_(std::move(words)) {}
 
-  static uint64_t BitsOf(uint64_t mark) {
-    return uint64_t{1} << (mark & 63) | uint64_t{1} << (mark >> 6 & 63) |
-           uint64_t{1} << (mark >> 12 & 63);
-  }
-  static bool Has(uint64_t word, uint64_t mark) {
-    return (BitsOf(mark) & ~word) == 0;
-  }
-
-  uint64_t WordOf(uint64_t mark) const { return words_[IndexOf(mark)]; }
-  bool Has(uint64_t mark) const { return Has(WordOf(mark), mark); }
+  const uint64_t& WordOf(Mark mark) const { return words_[IndexOf(mark)]; }
+  bool Has(Mark mark) const { return mark.IsIn(WordOf(mark)); }
 
   std::span<const uint64_t> words() const { return words_; }
 
  private:
-  size_t IndexOf(uint64_t mark) const {
-    return (mark >> 32) * words_.size() >> 32;
+  size_t IndexOf(Mark mark) const {
+    return (mark.place >> 32) * words_.size() >> 32;
   }
 
   std::vector<uint64_t> words_;

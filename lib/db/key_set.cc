@@ -22,9 +22,11 @@ absl::StatusOr<KeySet> KeySet::Parse(std::string filter,
   ByteReader in(shapes);
   const size_t longest_key = in.Varint();
   TopLevelNames top_level;
+  LabelSet outlines;
   for (size_t left = in.Count(); left > 0; --left) {
     const std::string_view name = in.Sized();
     if (name.empty()) return Damaged("key shapes");
+    outlines.Add(name);
     top_level.emplace(name, in.Fixed<uint8_t>() != 0);
   }
   std::vector<uint64_t> words(in.rest().size() / sizeof(uint64_t));
@@ -33,7 +35,7 @@ absl::StatusOr<KeySet> KeySet::Parse(std::string filter,
 
   URLSIEVE_ASSIGN(auto loaded, Filter::Deserialize(std::move(filter)));
   return KeySet{std::move(loaded), HostMap(std::move(words)),
-                std::move(top_level), longest_key};
+                std::move(top_level), outlines, longest_key};
 }
 
 void KeySetBuilder::Add(std::string_view text) {
@@ -42,6 +44,9 @@ void KeySetBuilder::Add(std::string_view text) {
   const bool has_path = host.size() < text.size();
   const HostHash hash = MarkWayTo(host, marks_);
   if (has_path) marks_.push_back(hash.paths_mark());
+  if (const size_t query = text.find('?', host.size()); query != text.npos) {
+    marks_.push_back(hash.query_mark(query - host.size()));
+  }
   if (has_path || host.size() > kLongestPlainName) {
     marks_.push_back(hash.size_mark(text.size()));
   }

@@ -37,6 +37,7 @@ struct KeySet {
   std::unique_ptr<const Filter> filter;
   HostMap hosts;
   TopLevelNames top_level;
+  LabelSet top_level_outlines;
   size_t longest_key = 0;
 };
 
@@ -54,7 +55,7 @@ class KeySetBuilder {
  private:
   std::vector<std::string_view> keys_;
   std::deque<std::string> folded_;
-  std::vector<uint64_t> marks_;
+  std::vector<Mark> marks_;
   TopLevelNames top_level_;
   size_t longest_key_ = 0;
 };

@@ -18,6 +18,10 @@ bool Consume(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
+std::string_view FragmentOf(std::string_view tail) {
+  return tail.substr(std::min(tail.find('#'), tail.size()));
+}
+
 // Takes a scope's mark off the front of `entry`.
 Scope ConsumeScope(std::string_view& entry) {
   if (Consume(entry, "=")) return Scope::kHostOnly;
@@ -63,17 +67,16 @@ absl::StatusOr<ParsedEntry> ParseUrlEntry(std::string_view entry, Scope scope,
     return absl::InvalidArgumentError("a pattern in the host");
   }
 
-  url::Tail tail = parsed.tail();
-  if (tail.path.ends_with('/')) tail.path.remove_suffix(1);
-  const bool is_root = tail.path.empty() && !tail.query;
-  const std::string_view raw_tail = parsed.raw().tail;
+  std::string_view path = parsed.paths().resolved;
+  if (path.ends_with('/')) path.remove_suffix(1);
+  std::optional<std::string_view> query = parsed.query();
+  const bool is_root = path.empty() && !query;
   const bool names_one_file =
-      is_root && raw_tail.substr(std::min(raw_tail.find('#'), raw_tail.size()))
-                     .starts_with("#!");
-  if (names_one_file) tail.query = "";
+      is_root && FragmentOf(parsed.StrippedTail()).starts_with("#!");
+  if (names_one_file) query = "";
 
-  scratch.assign(host).append(tail.path);
-  if (tail.query) scratch.append("?").append(*tail.query);
+  scratch.assign(host).append(path);
+  if (query) scratch.append("?").append(*query);
   const bool is_address = url::IsAddress(host);
   if (is_address) {
     // Only "=" keeps the page 192.0.2.0/24 from reading back as a range.

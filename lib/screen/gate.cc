@@ -1,132 +1,213 @@
+// No CPU can predict how deep a host goes or what the filter will say, so the
+// batch loops have no branches on either: they write always, and advance by 0
+// or 1.
 #include "screen/gate.h"
 
 #include <array>
-#include <bit>
+#include <utility>
 
 #include "db/rule.h"
 #include "urlsieve/url.h"
 
-namespace urlsieve::screen {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "screen/gate.cc"
+#include <hwy/foreach_target.h>
+// After foreach_target.h, which includes this file once for each target.
+#include <hwy/highway.h>
+
+#include "url/quick_check-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace urlsieve::screen::HWY_NAMESPACE {
 namespace {
+
+constexpr size_t kBatchSize = Gate::kBatchSize;
+constexpr size_t kPrefetchDistance = 16;
+
+HWY_INLINE size_t HighestBit(uint64_t bits) {
+  return 63 - __builtin_clzll(bits);
+}
+
+HWY_INLINE void Prefetch(std::string_view url) {
+  __builtin_prefetch(url.data());
+  __builtin_prefetch(url.data() + std::min<size_t>(url.size(), 63));
+}
+
+// A walk from the last two labels of a host towards the whole of it. It has no
+// constructor, so that an array of them costs nothing to make.
+struct Descent {
+  // False if the URL is not for the gate to judge.
+  HWY_INLINE bool Start(const Gate& gate, std::string_view url,
+                        const url::HWY_NAMESPACE::ByteBits& bits) {
+    const url::QuickHost host = url::HWY_NAMESPACE::FindHost(url, bits);
+    if (!host.found() || host.numeric || url.size() > kMaxUrlBytes) [[unlikely]]
+      return false;
+    const size_t last_label = HighestBit(host.dots) + 1;
+    text = url.data();
+    end = host.end;
+    labels_left = (host.dots << 1 | uint64_t{1} << host.begin) ^
+                  uint64_t { 1 } << last_label;
+    hash = db::HostHash();
+    return !gate.watched_top_level.MayContain(
+        {text + last_label, end - last_label});
+  }
+
+  // Takes one more label, and returns the name so far.
+  HWY_INLINE std::string_view Step() {
+    const size_t begin = HighestBit(labels_left);
+    labels_left ^= uint64_t{1} << begin;
+    const std::string_view name(text + begin, end - begin);
+    hash = hash.Then(name);
+    return name;
+  }
+
+  struct Marks {
+    bool needs_matcher;
+    bool goes_on;
+  };
+  HWY_INLINE Marks Look(const Gate& gate) const {
+    const db::Mark subdomains = hash.subdomains_mark();
+    const uint64_t word =
+        gate.hosts.WordOf(subdomains) | gate.watched_hosts.WordOf(subdomains);
+    return {hash.paths_mark().IsIn(word),
+            static_cast<bool>(subdomains.IsIn(word) & (labels_left != 0))};
+  }
+
+  const char* text;
+  uint64_t labels_left;  // Bit i is set if one starts at text[i].
+  db::HostHash hash;
+  size_t end;
+};
+
+bool ClearsOne(const Gate& gate, std::string_view url) {
+  Descent descent;
+  if (!descent.Start(gate, url, url::HWY_NAMESPACE::ClassifyHost(url)))
+    return false;
+  // The filter is slow to answer, so nothing waits for it until the end.
+  bool passed = false;
+  while (true) {
+    const std::string_view name = descent.Step();
+    const Descent::Marks marks = descent.Look(gate);
+    passed |= gate.filter.MayContain(name);
+    if (marks.needs_matcher) return false;
+    if (!marks.goes_on) return !passed;
+  }
+}
+
+// Names that wait for the filter, which is fastest when it is given many.
+class Questions {
+ public:
+  // NOLINTNEXTLINE(*-member-init): clearing the arrays would cost a small batch
+  // dearly.
+  Questions(const Filter& filter, bool* cleared)
+      : filter_(filter), cleared_(cleared) {}
+
+  // There is room for one batch to begin with.
+  HWY_INLINE void MakeRoom(size_t count) {
+    if (size_ + count > kCapacity) Ask();
+  }
+  HWY_INLINE void Add(std::string_view name, uint32_t owner) {
+    names_[size_] = name;
+    owners_[size_++] = owner;
+  }
+
+  HWY_INLINE void Ask() {
+    const size_t count = std::exchange(size_, 0);
+    bool passed[kCapacity];
+    filter_.MayContainBatch({names_, count}, {passed, count});
+    for (size_t i = 0; i < count; ++i) cleared_[owners_[i]] &= !passed[i];
+  }
+
+ private:
+  static constexpr size_t kCapacity = 2 * kBatchSize;
+
+  const Filter& filter_;
+  bool* cleared_;
+  size_t size_ = 0;
+  union {
+    std::string_view names_[kCapacity];
+  };
+  uint16_t owners_[kCapacity];
+};
+
+// Each stage is a loop of its own: a short chain of steps that wait for each
+// other lets the CPU work on several URLs at once.
+void ClearMany(const Gate& gate, std::span<const std::string_view> urls,
+               bool* __restrict cleared) {
+  url::HWY_NAMESPACE::ByteBits bits[kBatchSize];
+  for (size_t i = 0; i < std::min(kPrefetchDistance, urls.size()); ++i)
+    Prefetch(urls[i]);
+  for (size_t i = 0; i < urls.size(); ++i) {
+    if (i + kPrefetchDistance < urls.size())
+      Prefetch(urls[i + kPrefetchDistance]);
+    bits[i] = url::HWY_NAMESPACE::ClassifyHost(urls[i]);
+  }
+
+  Descent descents[kBatchSize];
+  uint8_t walking[kBatchSize];  // Places in the batch.
+  size_t count = 0;
+  for (size_t i = 0; i < urls.size(); ++i) {
+    cleared[i] = descents[i].Start(gate, urls[i], bits[i]);
+    if (cleared[i]) [[likely]]
+      walking[count++] = i;
+  }
+
+  Questions questions(gate.filter, cleared);
+  while (count > 0) {
+    questions.MakeRoom(count);
+    for (const size_t i : std::span(walking, count)) {
+      questions.Add(descents[i].Step(), i);
+      __builtin_prefetch(
+          &gate.hosts.WordOf(descents[i].hash.subdomains_mark()));
+    }
+    for (const size_t i : std::span(walking, std::exchange(count, 0))) {
+      const Descent::Marks marks = descents[i].Look(gate);
+      cleared[i] &= !marks.needs_matcher;
+      walking[count] = i;
+      count += marks.goes_on;
+    }
+  }
+  questions.Ask();
+}
+
+}  // namespace
+}  // namespace urlsieve::screen::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace urlsieve::screen {
 
 // Sparse, so that it adds few false marks to the database's own.
 constexpr size_t kBitsPerWatchedMark = 64;
 
-// The ends and size of a label. Unlike a hash, they tell "com" from nearly
-// every other label for certain.
-size_t Outline(std::string_view label) {
-  return (label.front() & 31) | (label.back() & 31) << 5 |
-         (label.size() & 7) << 10;
-}
-
-}  // namespace
+HWY_EXPORT(ClearsOne);
+HWY_EXPORT(ClearMany);
 
 void WatchList::Add(std::string_view host) {
   if (db::IsOneLabel(host)) {
-    top_level_.set(Outline(host));
+    top_level.Add(host);
   } else {
-    const db::HostHash hash = db::MarkWayTo(host, marks_);
-    marks_.push_back(hash.paths_mark());
+    const db::HostHash hash = db::MarkWayTo(host, marks);
+    marks.push_back(hash.paths_mark());
   }
 }
-
-// A walk from the last two labels of a host towards the whole of it.
-struct Gate::Descent {
-  static Descent Start(const url::QuickHost& host) {
-    const uint64_t labels = host.dots << 1 | uint64_t{1} << host.begin;
-    return {labels ^ std::bit_floor(labels), db::HostHash(), 0, host.end,
-            false};
-  }
-
-  std::string_view Key(std::string_view url) const {
-    return {url.data() + begin, size_t{end} - begin};
-  }
-
-  uint64_t labels_left;  // Where they start. Zero once the walk is over.
-  db::HostHash hash;
-  uint8_t begin;
-  uint8_t end;
-  bool needs_matcher;
-};
 
 Gate::Gate(const db::KeySet& keys, WatchList watched)
-    : filter_(*keys.filter),
-      hosts_(keys.hosts),
-      watched_hosts_(watched.marks_, kBitsPerWatchedMark) {
-  for (const auto& [name, is_key] : keys.top_level) watched.Add(name);
-  watched_top_level_ = watched.top_level_;
-}
-
-inline bool Gate::CanJudge(std::string_view url,
-                           const url::QuickHost& host) const {
-  if (!host.found() || host.numeric || url.size() > kMaxUrlBytes) return false;
-  const size_t last_label = std::bit_width(host.dots);
-  return !watched_top_level_[Outline(
-      {url.data() + last_label, host.end - last_label})];
-}
-
-// Free of branches, because no CPU can predict how deep a host goes.
-inline Gate::Descent Gate::Step(std::string_view url,
-                                const Descent& from) const {
-  Descent to = from;
-  to.begin = 63 - __builtin_clzll(from.labels_left);
-  to.hash = from.hash.Then(to.Key(url));
-  const uint64_t mark = to.hash.subdomains_mark();
-  const uint64_t word = hosts_.WordOf(mark) | watched_hosts_.WordOf(mark);
-  to.needs_matcher = db::HostMap::Has(word, to.hash.paths_mark());
-  const uint64_t goes_on = db::HostMap::Has(word, mark) & !to.needs_matcher;
-  to.labels_left = (from.labels_left ^ uint64_t{1} << to.begin) & -goes_on;
-  return to;
+    : filter(*keys.filter),
+      hosts(keys.hosts),
+      watched_hosts(watched.marks, kBitsPerWatchedMark),
+      watched_top_level(watched.top_level) {
+  for (const auto& [name, is_key] : keys.top_level) watched_top_level.Add(name);
 }
 
 bool Gate::Clears(std::string_view url) const {
-  const url::QuickHost host = url::FindQuickHost(url);
-  if (!CanJudge(url, host)) return false;
-  Descent descent = Descent::Start(host);
-  do {
-    descent = Step(url, descent);
-    if (descent.needs_matcher || filter_.MayContain(descent.Key(url)))
-      return false;
-  } while (descent.labels_left != 0);
-  return true;
+  return HWY_DYNAMIC_DISPATCH(ClearsOne)(*this, url);
 }
 
 void Gate::Clear(std::span<const std::string_view> urls,
                  std::span<bool> cleared) const {
-  std::array<url::QuickHost, kBatchSize> hosts;
-  url::FindQuickHosts(urls, hosts);
-
-  struct Walker {
-    Descent descent;
-    size_t url;
-  };
-  std::array<Walker, kBatchSize> walkers;
-  size_t walking = 0;
-  for (size_t i = 0; i < urls.size(); ++i) {
-    cleared[i] = CanJudge(urls[i], hosts[i]);
-    walkers[walking] = {Descent::Start(hosts[i]), i};
-    walking += cleared[i] ? 1 : 0;
-  }
-
-  // A round for each depth, with one call to the filter for all its keys.
-  std::array<std::string_view, kBatchSize> keys;
-  std::array<uint16_t, kBatchSize> owners;
-  std::array<bool, kBatchSize> passed;
-  while (walking > 0) {
-    const size_t count = std::exchange(walking, 0);
-    for (size_t i = 0; i < count; ++i) {
-      const size_t owner = walkers[i].url;
-      const Descent descent = Step(urls[owner], walkers[i].descent);
-      keys[i] = descent.Key(urls[owner]);
-      owners[i] = owner;
-      cleared[owner] &= !descent.needs_matcher;
-      walkers[walking] = {descent, owner};
-      walking += descent.labels_left != 0 ? 1 : 0;
-    }
-    filter_.MayContainBatch(std::span(keys).first(count),
-                            std::span(passed).first(count));
-    for (size_t i = 0; i < count; ++i) cleared[owners[i]] &= !passed[i];
-  }
+  HWY_DYNAMIC_DISPATCH(ClearMany)(*this, urls, cleared.data());
 }
 
 }  // namespace urlsieve::screen
+#endif  // HWY_ONCE

@@ -1,7 +1,6 @@
 #include "screen/keys.h"
 
-#include <array>
-#include <optional>
+#include <algorithm>
 
 #include "db/rule.h"
 #include "url/address.h"
@@ -36,7 +35,7 @@ class KeyLister {
     }
     size_t start = host_.rfind('.') + 1;
     AddTopLevelName(start);
-    for (db::HostHash hash; start > 0;) {
+    for (db::HostHash hash{}; start > 0;) {
       start = db::PreviousLabel(host_, start);
       const std::string_view name = host_.substr(start);
       if (name.size() > longest_) break;
@@ -56,19 +55,21 @@ class KeyLister {
     db::HostHash hash;
   };
 
-  // `host/path?query` for one of the paths. Every key is a slice of it.
+  // `host/path` or `host/path?query`. Every longer key is a slice of one.
   struct Spelling {
     std::string_view text;
     std::string_view folded;
   };
 
-  bool Has(uint64_t mark) const {
+  bool Has(db::Mark mark) const {
     return set_ == nullptr || set_->hosts.Has(mark);
   }
 
   void AddTopLevelName(size_t start) {
     const std::string_view label = host_.substr(start);
-    if (set_ == nullptr) return;
+    if (set_ == nullptr || label.empty() ||
+        !set_->top_level_outlines.MayContain(label))
+      return;
     const auto found = set_->top_level.find(label);
     if (found == set_->top_level.end()) return;
     const Name name{start, static_cast<uint32_t>(label.size()),
@@ -91,24 +92,23 @@ class KeyLister {
   }
 
   void AddPaths(const Name& name) {
-    const url::Tail& tail = url_.tail();
-    if (tail.unresolved_path.empty()) {
-      AddPath(name, tail.path, kEveryPath);
+    const url::Paths& paths = url_.paths();
+    if (paths.unresolved.empty()) {
+      AddPath(name, paths.resolved, kEveryPath);
     } else {
-      AddPath(name, tail.path, kResolvedPath);
-      AddPath(name, tail.unresolved_path, kUnresolvedPath);
+      AddPath(name, paths.resolved, kResolvedPath);
+      AddPath(name, paths.unresolved, kUnresolvedPath);
     }
   }
 
-  void AddPath(const Name& name, std::string_view path, Paths paths) {
+  void AddPath(const Name& name, std::string_view path, PathSet paths) {
     path = WithoutLastSlash(path);
-    const std::string_view query = url_.tail().query.value_or("");
     // False once keys have grown longer than any rule.
     const auto add = [&](uint32_t path_size, uint32_t query_size) {
       const size_t size = host_.size() - name.start + path_size + query_size;
       if (size > longest_) return false;
       if (!Has(name.hash.size_mark(size))) return true;
-      const Spelling& spelling = Spell(path, query, paths);
+      const Spelling& spelling = Spell(path, paths, query_size > 0);
       keys_.push_back({spelling.text.substr(name.start, size),
                        spelling.folded.substr(name.start, size),
                        {name.specificity, path_size, query_size},
@@ -120,26 +120,27 @@ class KeyLister {
       end = std::min(path.find('/', end + 1), path.size());
       if (!add(end, 0)) return;
     }
+    if (!Has(name.hash.query_mark(path.size()))) return;
+    const std::string_view query = url_.query().value_or("");
     for (size_t end = 0; add(path.size(), 1 + end) && end < query.size();) {
       end = std::min(query.find('&', end + 1), query.size());
     }
   }
 
-  const Spelling& Spell(std::string_view path, std::string_view query,
-                        Paths paths) {
-    std::optional<Spelling>& spelling =
-        spellings_[paths == kUnresolvedPath ? 1 : 0];
-    if (spelling) return *spelling;
+  const Spelling& Spell(std::string_view path, PathSet paths, bool with_query) {
+    Spelling& spelling = spellings_[paths == kUnresolvedPath][with_query];
+    if (!spelling.text.empty()) return spelling;
     std::string& text =
         pool_.Next().assign(host_).append(path.substr(0, longest_));
-    text.append("?").append(query.substr(0, longest_));
+    if (with_query)
+      text.append("?").append(url_.query().value_or("").substr(0, longest_));
     spelling = {text, text};
     if (url::HasUpperCase(text)) {
       std::string& folded = pool_.Next().assign(text);
       url::FoldCase(folded);
-      spelling->folded = folded;
+      spelling.folded = folded;
     }
-    return *spelling;
+    return spelling;
   }
 
   url::Url& url_;
@@ -148,7 +149,7 @@ class KeyLister {
   std::vector<Key>& keys_;
   std::string_view host_;
   size_t longest_;
-  std::array<std::optional<Spelling>, 2> spellings_;
+  Spelling spellings_[2][2];
 };
 
 }  // namespace
@@ -168,7 +169,7 @@ std::vector<std::string> BitFileKeys(url::Url& url) {
       keys.emplace_back(host.substr(start));
     }
   }
-  const std::string_view path = WithoutLastSlash(url.tail().path);
+  const std::string_view path = WithoutLastSlash(url.paths().resolved);
   if (!path.empty()) keys.push_back(std::string(host).append(path));
   return keys;
 }

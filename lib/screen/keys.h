@@ -27,14 +27,18 @@ struct Specificity {
   }
 };
 
-// A URL may have two paths (see url::Tail). These are sets of them.
-enum Paths : uint8_t { kResolvedPath = 1, kUnresolvedPath = 2, kEveryPath = 3 };
+// A URL may have two paths (see url::Paths). These are sets of them.
+enum PathSet : uint8_t {
+  kResolvedPath = 1,
+  kUnresolvedPath = 2,
+  kEveryPath = 3
+};
 
 struct Key {
   std::string_view text;    // As the URL spells it.
   std::string_view folded;  // As the filter knows it.
   Specificity specificity;
-  Paths paths = kEveryPath;
+  PathSet paths = kEveryPath;
   bool is_whole_host = false;
   bool skips_filter = false;  // See db::TopLevelNames.
 };

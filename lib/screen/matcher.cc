@@ -63,8 +63,8 @@ void Matcher::Visit(uint32_t link) {
 
 void Matcher::Unwrap(uint32_t link) {
   std::vector<std::string> targets;
-  const std::string_view path = url_.tail().path;
-  extract::Unwrap(url_.host(), path, url_.raw().tail, targets);
+  extract::Unwrap(url_.host(), url_.paths().resolved, url_.StrippedTail(),
+                  targets);
   const uint32_t request = links_[link].request;
   const int depth = links_[link].depth + 1;
   for (std::string& target : targets) {

@@ -28,7 +28,7 @@ void Rank(std::vector<Match>& matches) {
   for (const Match& match : matches) {
     Match* const last = kept > 0 ? &matches[kept - 1] : nullptr;
     if (last != nullptr && last->tag == match.tag && SameRule(*last, match)) {
-      last->paths = static_cast<Paths>(last->paths | match.paths);
+      last->paths = static_cast<PathSet>(last->paths | match.paths);
     } else {
       matches[kept++] = match;
     }

@@ -20,7 +20,7 @@ struct Match {
   const db::Tag* tag;
   std::string_view text;
   Specificity specificity;
-  Paths paths;
+  PathSet paths;
 };
 
 // Sorts by link and then the most specific first, and joins the two matches of

@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 namespace urlsieve::url {
@@ -14,9 +13,9 @@ namespace urlsieve::url {
 // or more, follows "http://", "https://" or nothing, and needs no rewriting.
 struct QuickHost {
   uint64_t dots = 0;  // Bit i is set if byte i of the URL is a dot of the host.
-  uint8_t begin = 0;
-  uint8_t end = 0;
-  uint8_t tail = 0;  // Past the port, if there is one.
+  uint16_t begin = 0;
+  uint16_t end = 0;
+  uint16_t tail = 0;  // Past the port, if there is one.
   // The last label starts with a digit, so it may be IPv4 in any spelling.
   bool numeric = false;
 
@@ -24,8 +23,6 @@ struct QuickHost {
 };
 
 QuickHost FindQuickHost(std::string_view url);
-void FindQuickHosts(std::span<const std::string_view> urls,
-                    std::span<QuickHost> hosts);
 
 // The length of a start of `text` that is canonical as a path. It stops at '?'
 // and '#', and may stop sooner than it has to.

@@ -1,5 +1,7 @@
 #include "url/url.h"
 
+#include <utility>
+
 #include "absl/strings/ascii.h"
 #include "base/status.h"
 #include "url/host.h"
@@ -14,7 +16,9 @@ absl::Status Url::Parse(std::string_view text) {
   if (text.size() > kMaxUrlBytes) {
     return absl::InvalidArgumentError("longer than the limit of 2 MiB a URL");
   }
-  tail_.reset();
+  tail_is_stripped_ = false;
+  paths_ = {};
+  query_.reset();
   const QuickHost quick = shortcuts_ ? FindQuickHost(text) : QuickHost();
   if (quick.found()) {
     raw_ = {.scheme = text.substr(0, quick.begin == 0 ? 0 : quick.begin - 3),
@@ -30,40 +34,41 @@ absl::Status Url::Parse(std::string_view text) {
   return absl::OkStatus();
 }
 
-const Tail& Url::tail() {
-  if (!tail_ && !(shortcuts_ && TakeCanonicalTail())) RewriteTail();
-  return *tail_;
-}
-
-bool Url::TakeCanonicalTail() {
-  std::string_view rest = raw_.tail;
-  Tail tail;
-  tail.path = rest.substr(0, CanonicalPathLength(rest));
-  rest.remove_prefix(tail.path.size());
-  if (rest.starts_with('?')) {
-    tail.query = rest.substr(1, CanonicalQueryLength(rest.substr(1)));
-    rest.remove_prefix(1 + tail.query->size());
-  }
-  if (rest.starts_with('#')) {
+std::string_view Url::StrippedTail() {
+  if (!std::exchange(tail_is_stripped_, true))
     raw_.tail = StripWhitespace(raw_.tail, buffers_.tail);
-  } else if (!rest.empty()) {
-    return false;
-  }
-  if (tail.path.empty()) tail.path = "/";
-  tail_ = tail;
-  return true;
+  return raw_.tail;
 }
 
-void Url::RewriteTail() {
-  raw_.tail = StripWhitespace(raw_.tail, buffers_.tail);
-  const std::string_view text = raw_.tail.substr(0, raw_.tail.find('#'));
-  const size_t mark = text.find('?');
-  CanonicalizePath(text.substr(0, mark), buffers_.path,
+const Paths& Url::paths() {
+  if (!paths_.resolved.empty()) return paths_;
+  if (shortcuts_) {
+    path_end_ = CanonicalPathLength(raw_.tail);
+    const std::string_view rest = raw_.tail.substr(path_end_);
+    if (rest.empty() || rest[0] == '?' || rest[0] == '#') {
+      paths_.resolved = path_end_ == 0 ? "/" : raw_.tail.substr(0, path_end_);
+      return paths_;
+    }
+  }
+  const std::string_view tail = StrippedTail();
+  path_end_ = tail.substr(0, tail.find('#')).substr(0, tail.find('?')).size();
+  CanonicalizePath(tail.substr(0, path_end_), buffers_.path,
                    buffers_.unresolved_path);
-  tail_ = {buffers_.path, buffers_.unresolved_path, std::nullopt};
-  if (mark == text.npos) return;
-  CanonicalizeQuery(text.substr(mark + 1), buffers_.query);
-  tail_->query = buffers_.query;
+  return paths_ = {buffers_.path, buffers_.unresolved_path};
+}
+
+std::optional<std::string_view> Url::query() {
+  paths();
+  if (query_ || !raw_.tail.substr(path_end_).starts_with('?')) return query_;
+  if (shortcuts_) {
+    const std::string_view rest = raw_.tail.substr(path_end_ + 1);
+    const size_t size = CanonicalQueryLength(rest);
+    if (size == rest.size() || rest[size] == '#')
+      return query_ = rest.substr(0, size);
+  }
+  const std::string_view rest = StrippedTail().substr(path_end_ + 1);
+  CanonicalizeQuery(rest.substr(0, rest.find('#')), buffers_.query);
+  return query_ = buffers_.query;
 }
 
 bool Url::LooksLikeProse() const {
@@ -74,11 +79,9 @@ bool Url::LooksLikeProse() const {
 }
 
 std::string Url::ToString() {
-  const Tail& parts = tail();
   return Concat(
       raw_.scheme.empty() ? "http" : absl::AsciiStrToLower(ToAbsl(raw_.scheme)),
-      "://", host_, parts.path, parts.query ? "?" : "",
-      parts.query.value_or(""));
+      "://", host_, paths().resolved, query() ? "?" : "", query().value_or(""));
 }
 
 }  // namespace url

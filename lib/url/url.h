@@ -13,11 +13,9 @@ namespace urlsieve::url {
 // Bytes that suggest a table row or a sentence, and not a host.
 inline constexpr std::string_view kProseMarks = " ,;\"'";
 
-// The canonical path and query.
-struct Tail {
-  std::string_view path;
-  std::string_view unresolved_path;  // See CanonicalizePath. Usually empty.
-  std::optional<std::string_view> query;
+struct Paths {
+  std::string_view resolved;
+  std::string_view unresolved;  // See CanonicalizePath. Usually empty.
 };
 
 // A URL in canonical parts. They point into the parsed text where that is
@@ -36,11 +34,15 @@ class Url {
 
   std::string_view host() const { return host_; }
 
-  // Canonicalized on the first call, since most URLs never need it.
-  const Tail& tail();
+  // Each is canonicalized on the first call, since most URLs never need it.
+  const Paths& paths();
+  std::optional<std::string_view> query();
 
-  // The parts as they were written. Call tail() first, which strips whitespace.
+  // The parts as they were written.
   const RawParts& raw() const { return raw_; }
+
+  // The tail as it was written, less the whitespace that a browser drops.
+  std::string_view StrippedTail();
 
   // Schemeless, with one of kProseMarks in its host as written.
   bool LooksLikeProse() const;
@@ -48,13 +50,13 @@ class Url {
   std::string ToString();
 
  private:
-  bool TakeCanonicalTail();
-  void RewriteTail();
-
   bool shortcuts_;
   RawParts raw_;
   std::string_view host_;
-  std::optional<Tail> tail_;
+  bool tail_is_stripped_ = false;
+  Paths paths_;          // Empty until it is known.
+  size_t path_end_ = 0;  // In the raw tail.
+  std::optional<std::string_view> query_;
   struct {
     std::string text, host, tail, path, unresolved_path, query;
   } buffers_;

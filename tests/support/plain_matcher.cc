@@ -99,9 +99,9 @@ void PlainMatcher::Add(std::string entry, bool allow) {
   if (!parsed.Parse(entry).ok()) throw std::invalid_argument(entry);
   rule.host = parsed.host();
   rule.address_bits = AddressBits(rule.host);
-  rule.path = parsed.tail().path;
+  rule.path = parsed.paths().resolved;
   if (rule.path.ends_with('/')) rule.path.pop_back();
-  rule.query = parsed.tail().query;
+  rule.query = parsed.query();
   if (rule.path.empty() && !rule.query) {
     rule.host_only |= !is_wildcard && IsPublicSuffix(rule.host);
     const size_t hash = entry.find('#');
@@ -133,11 +133,11 @@ std::vector<const PlainMatcher::Rule*> PlainMatcher::RulesOn(
 PlainMatcher::Answer PlainMatcher::Check(const std::string& url) const {
   url::Url parsed(url::Url::Shortcuts::kOff);
   if (!parsed.Parse(url).ok()) return {Verdict::kInvalid};
-  const url::Tail& tail = parsed.tail();
-  const std::string path(tail.path);
-  const std::string other_path(
-      tail.unresolved_path.empty() ? tail.path : tail.unresolved_path);
-  const std::optional<std::string> query(tail.query);
+  const url::Paths& paths = parsed.paths();
+  const std::string path(paths.resolved);
+  const std::string other_path(paths.unresolved.empty() ? path
+                                                        : paths.unresolved);
+  const std::optional<std::string> query(parsed.query());
 
   std::vector<const Rule*> blocks;
   std::vector<const Rule*> allows;
@@ -164,7 +164,7 @@ PlainMatcher::Answer PlainMatcher::Check(const std::string& url) const {
   if (!blocks.empty()) answer = {Verdict::kBlocked, blocks[0]->Text()};
 
   std::vector<std::string> wrapped;
-  extract::Unwrap(parsed.host(), path, parsed.raw().tail, wrapped);
+  extract::Unwrap(parsed.host(), path, parsed.StrippedTail(), wrapped);
   for (const std::string& link : wrapped) {
     const Answer inner = Check(link);
     if (inner.verdict != Verdict::kInvalid && inner.verdict > answer.verdict)

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <random>
 
+#include "support/url_parts.h"
 #include "support/vector_targets.h"
 #include "url/quick_check.h"
 #include "url/url.h"
@@ -36,18 +37,6 @@ std::string RandomUrl(std::mt19937& random) {
   return url;
 }
 
-// All that the rest of the library reads from a URL.
-std::string Describe(std::string_view text, Url::Shortcuts shortcuts) {
-  Url url(shortcuts);
-  if (!url.Parse(text).ok()) return "invalid";
-  std::string all = url.ToString();
-  for (const std::string_view part :
-       {url.tail().unresolved_path, url.raw().scheme, url.raw().tail}) {
-    all.append(" ").append(part);
-  }
-  return all + (url.LooksLikeProse() ? " prose" : "");
-}
-
 TEST(UrlProperty, CanonicalizingTwiceChangesNothing) {
   std::mt19937 random(1);
   int valid = 0;
@@ -68,8 +57,8 @@ TEST(UrlProperty, VectorChecksAgreeWithTheFullPath) {
     for (int i = 0; i < 40'000; ++i) {
       const std::string url = RandomUrl(random);
       accepted += FindQuickHost(url).found();
-      ASSERT_EQ(Describe(url, Url::Shortcuts::kOn),
-                Describe(url, Url::Shortcuts::kOff))
+      ASSERT_EQ(testing::UrlParts(url, Url::Shortcuts::kOn),
+                testing::UrlParts(url, Url::Shortcuts::kOff))
           << url;
     }
     EXPECT_GT(accepted, 5'000);

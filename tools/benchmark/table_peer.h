@@ -26,8 +26,8 @@ class OwnParser {
  public:
   bool Parse(std::string_view text) { return url_.Parse(text).ok(); }
   std::string_view host() const { return url_.host(); }
-  std::string_view path() { return url_.tail().path; }
-  std::string_view query() { return url_.tail().query.value_or(""); }
+  std::string_view path() { return url_.paths().resolved; }
+  std::string_view query() { return url_.query().value_or(""); }
 
  private:
   url::Url url_;
