@@ -5,20 +5,35 @@ project(
   DESCRIPTION "Screens URLs against malicious-URL blocklists"
   LANGUAGES C CXX)
 
-option(BUILD_SHARED_LIBS "Build shared libraries" OFF)
-option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(URLSIEVE_COMPILER "Build urlsieve::compiler, which reads feeds" ON)
+option(URLSIEVE_REMOTE "Build urlsieve::remote, which needs libcurl" ON)
+option(URLSIEVE_TOOLS "Build the command" ${PROJECT_IS_TOP_LEVEL})
+option(URLSIEVE_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 option(URLSIEVE_BENCHMARK "Build the benchmark" OFF)
-
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
-  set(CMAKE_BUILD_TYPE Release)
+if(URLSIEVE_TOOLS AND NOT (URLSIEVE_COMPILER AND URLSIEVE_REMOTE))
+  message(FATAL_ERROR "The command needs all three libraries. "
+                      "To do without it, set URLSIEVE_TOOLS=OFF.")
 endif()
+
+# These are left to a project that includes this one.
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_SHARED_LIBS "Build shared libraries" OFF)
+  include(CMakeDependentOption)
+  # The tests reach into the libraries, which a shared build does not allow.
+  cmake_dependent_option(BUILD_TESTING "Build the tests" ON
+                         "URLSIEVE_TOOLS;NOT BUILD_SHARED_LIBS" OFF)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+  endif()
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wshadow)
 
 include(GNUInstallDirs)

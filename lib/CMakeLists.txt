@@ -3,7 +3,23 @@
 function(urlsieve_add_library target alias)
   add_library(${target})
   add_library(urlsieve::${alias} ALIAS ${target})
-  set_target_properties(${target} PROPERTIES EXPORT_NAME ${alias})
+  string(REPLACE _ - file_name ${target})
+  # Before 1.0, each minor version may change the binary interface.
+  set_target_properties(
+    ${target}
+    PROPERTIES EXPORT_NAME ${alias}
+               OUTPUT_NAME ${file_name}
+               VERSION ${PROJECT_VERSION}
+               SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+               DEFINE_SYMBOL "")
+  if(BUILD_SHARED_LIBS)
+    set(exports ${PROJECT_SOURCE_DIR}/tools/cmake/exports.map)
+    set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+    # Without nodelete, a thread that ended after dlclose() would crash.
+    target_link_options(
+      ${target} PRIVATE
+      LINKER:--version-script=${exports},-Bsymbolic-functions,-z,nodelete)
+  endif()
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(
     ${target}
@@ -26,9 +42,13 @@ foreach(folder base url filter db extract screen)
   add_subdirectory(${folder})
 endforeach()
 
-urlsieve_add_library(urlsieve_compiler compiler)
-target_link_libraries(urlsieve_compiler PUBLIC urlsieve)
-add_subdirectory(feed)
-add_subdirectory(compile)
-
-add_subdirectory(remote)
+if(URLSIEVE_COMPILER)
+  urlsieve_add_library(urlsieve_compiler compiler)
+  target_link_libraries(urlsieve_compiler PUBLIC urlsieve)
+  add_subdirectory(feed)
+  add_subdirectory(compile)
+endif()
+if(URLSIEVE_REMOTE)
+  add_subdirectory(remote)
+endif()
+add_subdirectory(c_api)

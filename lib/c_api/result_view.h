@@ -1,0 +1,42 @@
+#ifndef URLSIEVE_C_API_RESULT_VIEW_H_
+#define URLSIEVE_C_API_RESULT_VIEW_H_
+
+#include <string>
+#include <vector>
+
+#include "urlsieve/c_api.h"
+#include "urlsieve/result.h"
+
+namespace urlsieve::c_api {
+
+inline urlsieve_verdict ToC(Verdict verdict) {
+  static_assert(static_cast<int>(Verdict::kClean) == URLSIEVE_CLEAN &&
+                static_cast<int>(Verdict::kAllowed) == URLSIEVE_ALLOWED &&
+                static_cast<int>(Verdict::kInvalid) == URLSIEVE_INVALID &&
+                static_cast<int>(Verdict::kMaybe) == URLSIEVE_MAYBE &&
+                static_cast<int>(Verdict::kBlocked) == URLSIEVE_BLOCKED);
+  return static_cast<urlsieve_verdict>(verdict);
+}
+
+// Shows one Result at a time to C.
+class ResultView {
+ public:
+  // Lasts as long as `result` does, and until the next call.
+  const urlsieve_result* Of(const Result& result) {
+    feeds_.clear();
+    for (const std::string& feed : result.feeds) feeds_.push_back(feed.c_str());
+    cause_ = std::string(result.cause.message());
+    view_ = {ToC(result.verdict), result.rule.c_str(), feeds_.data(),
+             feeds_.size(), cause_.c_str()};
+    return &view_;
+  }
+
+ private:
+  std::vector<const char*> feeds_;
+  std::string cause_;
+  urlsieve_result view_{};
+};
+
+}  // namespace urlsieve::c_api
+
+#endif  // URLSIEVE_C_API_RESULT_VIEW_H_

@@ -1,0 +1,273 @@
+/* urlsieve for C, and for any language that can call C. See docs/library.md.
+ *
+ * - A function that can fail returns an error, or NULL for success.
+ * - What a function creates is the caller's, to be given to the matching
+ *   *_free(), which accepts NULL. After an error the new handle is NULL.
+ * - Arguments are copied or used up before the call returns. Options may be
+ *   NULL, and zeroed options are the defaults.
+ * - Screeners and databases may be shared among threads. Any other handle is
+ *   for one thread at a time.
+ */
+#ifndef URLSIEVE_C_API_H_
+#define URLSIEVE_C_API_H_
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "urlsieve/export.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct urlsieve_error urlsieve_error;
+typedef struct urlsieve_database urlsieve_database;
+typedef struct urlsieve_screener urlsieve_screener;
+typedef struct urlsieve_results urlsieve_results;
+typedef struct urlsieve_scanner urlsieve_scanner;
+typedef struct urlsieve_compiler urlsieve_compiler;
+
+/* Errors. */
+
+typedef enum urlsieve_code {
+  URLSIEVE_OK,
+  URLSIEVE_BAD_INPUT,   /* An argument, a feed or a file of the wrong kind. */
+  URLSIEVE_NOT_FOUND,   /* No such file. */
+  URLSIEVE_DENIED,      /* No permission. */
+  URLSIEVE_DAMAGED,     /* A truncated or corrupted file. */
+  URLSIEVE_REFUSED,     /* By a guard, or a call that does not apply now. */
+  URLSIEVE_EXHAUSTED,   /* Out of memory or space, or past a limit. */
+  URLSIEVE_UNAVAILABLE, /* A server or a device did not answer. */
+  URLSIEVE_FAILED       /* Anything else. */
+} urlsieve_code;
+
+/* For NULL, these give URLSIEVE_OK and "". The message is the error's own. */
+URLSIEVE_EXPORT urlsieve_code urlsieve_error_code(const urlsieve_error* error);
+URLSIEVE_EXPORT const char* urlsieve_error_message(const urlsieve_error* error);
+URLSIEVE_EXPORT void urlsieve_error_free(urlsieve_error* error);
+
+/* Databases. One may be freed while a screener still uses it. */
+
+URLSIEVE_EXPORT urlsieve_error* urlsieve_database_open(
+    const char* path, urlsieve_database** database);
+URLSIEVE_EXPORT void urlsieve_database_free(urlsieve_database* database);
+
+/* Screeners. */
+
+typedef struct urlsieve_screener_options {
+  bool filter_only; /* What the filter passes is URLSIEVE_MAYBE. */
+  bool preload;     /* Hold the exact rules in memory too. */
+  /* Above zero, starts a thread that reloads this often. It lends its errors
+   * to `on_reload_error`, unless that is NULL. */
+  uint32_t reload_interval_ms;
+  void (*on_reload_error)(const urlsieve_error* error, void* context);
+  void* context;
+} urlsieve_screener_options;
+
+URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_open(
+    const char* path, const urlsieve_screener_options* options,
+    urlsieve_screener** screener);
+
+/* A screener made this way has no file to reload. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_new(
+    const urlsieve_database* database, const urlsieve_screener_options* options,
+    urlsieve_screener** screener);
+
+/* As urlsieve/remote.h describes them. Zero stands for the default. */
+typedef struct urlsieve_remote_options {
+  const char* ca_file;
+  const char* const* headers;
+  size_t header_count;
+  uint32_t timeout_ms, download_timeout_ms, poll_interval_ms;
+  uint64_t cache_bytes, max_download_bytes;
+} urlsieve_remote_options;
+
+/* A database at an HTTP(S) URL. Link urlsieve-remote for this. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_open_remote(
+    const char* url, const urlsieve_remote_options* remote,
+    const urlsieve_screener_options* options, urlsieve_screener** screener);
+
+/* No other call may be using it, and no scanner. */
+URLSIEVE_EXPORT void urlsieve_screener_free(urlsieve_screener* screener);
+
+/* Takes up the database again if it has changed. No check waits for this, and
+ * after an error the old database stays in use. `changed` may be NULL. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_reload(
+    urlsieve_screener* screener, bool* changed);
+
+/* Takes up another database, which lasts until a reload finds a change. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_set_database(
+    urlsieve_screener* screener, const urlsieve_database* database);
+
+/* Lays block and allow rules over the database, in place of earlier ones.
+ * NULL removes them. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_set_overrides(
+    urlsieve_screener* screener, const urlsieve_database* overrides);
+
+/* Totals over all threads and reloads, as urlsieve/result.h describes them. */
+typedef struct urlsieve_counters {
+  uint64_t urls, blocked, allowed, clean, maybe, invalid;
+  uint64_t accesses_avoided, false_positives;
+  uint64_t disk_accesses, server_accesses, cache_hits;
+} urlsieve_counters;
+
+URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_counters(
+    const urlsieve_screener* screener, urlsieve_counters* counters);
+
+/* Checks. They cannot fail: whatever goes wrong gives URLSIEVE_MAYBE. */
+
+typedef enum urlsieve_verdict {
+  URLSIEVE_CLEAN,   /* No block rule matches. */
+  URLSIEVE_ALLOWED, /* Block rules match, and allow rules override them all. */
+  URLSIEVE_INVALID, /* Not a web URL, or over the length limit. */
+  URLSIEVE_MAYBE,   /* It could not be settled. */
+  URLSIEVE_BLOCKED  /* A block rule matches, and stands. */
+} urlsieve_verdict;
+
+/* "clean", "allowed", "invalid", "maybe" or "blocked"; else "". */
+URLSIEVE_EXPORT const char* urlsieve_verdict_name(urlsieve_verdict verdict);
+
+/* Any bytes. They need no terminating zero. */
+typedef struct urlsieve_text {
+  const char* data;
+  size_t size;
+} urlsieve_text;
+
+/* `results` gets the details in place of what it held, or is NULL. */
+URLSIEVE_EXPORT urlsieve_verdict
+urlsieve_check(const urlsieve_screener* screener, const char* url, size_t size,
+               urlsieve_results* results);
+
+/* The same for `count` URLs and as many `verdicts`. It is faster, above all
+ * when the same `results` is used again and again. */
+URLSIEVE_EXPORT void urlsieve_check_batch(const urlsieve_screener* screener,
+                                          const urlsieve_text* urls,
+                                          size_t count,
+                                          urlsieve_verdict* verdicts,
+                                          urlsieve_results* results);
+
+/* Strings are "" where they do not apply, and never NULL. */
+typedef struct urlsieve_result {
+  urlsieve_verdict verdict;
+  const char* rule;         /* That blocks or allows the URL. */
+  const char* const* feeds; /* That list the rule. */
+  size_t feed_count;
+  const char* cause; /* Of URLSIEVE_MAYBE or URLSIEVE_INVALID. */
+} urlsieve_result;
+
+URLSIEVE_EXPORT urlsieve_error* urlsieve_results_new(
+    urlsieve_results** results);
+URLSIEVE_EXPORT void urlsieve_results_free(urlsieve_results* results);
+
+/* The details for one URL of the last check, counted from 0. They outlive
+ * reloads and the screener, and last until `results` is next used. Never NULL:
+ * what `results` does not hold is a URLSIEVE_MAYBE. */
+URLSIEVE_EXPORT const urlsieve_result* urlsieve_results_get(
+    urlsieve_results* results, size_t index);
+
+/* Scanners find the URLs in any bytes, and screen them. */
+
+typedef struct urlsieve_finding {
+  urlsieve_text url;
+  uint64_t offset;      /* Of the URL's first byte in the input. */
+  const char* encoding; /* Such as "plain" or "base64+utf-16le". */
+  const urlsieve_result* result;
+} urlsieve_finding;
+
+/* The finding lasts until this returns. False skips the rest of the input. */
+typedef bool (*urlsieve_callback)(const urlsieve_finding* finding,
+                                  void* context);
+
+typedef struct urlsieve_scan_summary {
+  uint64_t urls; /* Found and screened, clean ones included. */
+  bool stopped;  /* By the callback. */
+  /* The first compressed format that was not looked into, such as "zip", or "".
+   * It lasts as long as the library. */
+  const char* packed_format;
+} urlsieve_scan_summary;
+
+/* `screener` must outlive the scanner. The callback gets clean URLs only with
+ * `report_clean`. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_scanner_new(
+    const urlsieve_screener* screener, bool report_clean,
+    urlsieve_callback callback, void* context, urlsieve_scanner** scanner);
+URLSIEVE_EXPORT void urlsieve_scanner_free(urlsieve_scanner* scanner);
+
+/* Takes an input's next bytes. Their findings may come from a later call. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_scanner_feed(urlsieve_scanner* scanner,
+                                                      const void* bytes,
+                                                      size_t size);
+
+/* Reports all that is left, and is ready for another input. `summary` may be
+ * NULL. A scanner that has run out of memory fails from then on. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_scanner_finish(
+    urlsieve_scanner* scanner, urlsieve_scan_summary* summary);
+
+/* Compilers turn feeds into a database. Link urlsieve-compiler for these. */
+
+typedef struct urlsieve_compiler_options {
+  uint64_t filter_bits;
+  bool ribbon_filter;
+  /* Each lifts a guard: against a feed with no rule, one that has lost over
+   * half of its rules, and one that is gone. */
+  bool accept_empty, accept_shrunk, accept_dropped;
+} urlsieve_compiler_options;
+
+/* A string that is NULL is worked out from the feed. */
+typedef struct urlsieve_feed_options {
+  bool allow; /* Its entries are allow rules. */
+  const char* name;
+  const char* format;
+  const char* column; /* By name, or by number from 1. */
+} urlsieve_feed_options;
+
+URLSIEVE_EXPORT urlsieve_error* urlsieve_compiler_new(
+    const urlsieve_compiler_options* options, urlsieve_compiler** compiler);
+URLSIEVE_EXPORT void urlsieve_compiler_free(urlsieve_compiler* compiler);
+
+/* Files or folders; a whole feed as a file would hold it; and one entry. Once a
+ * feed has been refused, every later call fails. A bad entry does no harm. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_compiler_add_files(
+    urlsieve_compiler* compiler, const char* const* paths, size_t count,
+    const urlsieve_feed_options* options);
+URLSIEVE_EXPORT urlsieve_error* urlsieve_compiler_add_text(
+    urlsieve_compiler* compiler, const char* text, size_t size,
+    const urlsieve_feed_options* options);
+URLSIEVE_EXPORT urlsieve_error* urlsieve_compiler_add_rule(
+    urlsieve_compiler* compiler, const char* entry,
+    const urlsieve_feed_options* options);
+
+/* Either ends the compiler's work: with a database in memory, or by replacing
+ * the file at `path`, which an error leaves untouched. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_compiler_build(
+    urlsieve_compiler* compiler, urlsieve_database** database);
+URLSIEVE_EXPORT urlsieve_error* urlsieve_compiler_write(
+    urlsieve_compiler* compiler, const char* path);
+
+/* The lines of a feed of which one thing is to be said. */
+typedef struct urlsieve_remark {
+  const char* kind; /* "skipped", "narrowed" or "warning". */
+  const char* source;
+  const char* reason;
+  uint64_t count;
+  uint64_t first_line; /* Or 0. */
+} urlsieve_remark;
+
+typedef struct urlsieve_report {
+  uint64_t block_rules, allow_rules;
+  uint64_t read, merged; /* All rules of the feeds, and the repeats. */
+  uint64_t undone; /* Block rules that allow rules override, on writing. */
+  const urlsieve_remark* remarks;
+  size_t remark_count;
+} urlsieve_report;
+
+/* NULL until a database has been made. It is the compiler's own. */
+URLSIEVE_EXPORT const urlsieve_report* urlsieve_compiler_report(
+    const urlsieve_compiler* compiler);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* URLSIEVE_C_API_H_ */
