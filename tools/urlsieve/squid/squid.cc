@@ -1,0 +1,95 @@
+#include <filesystem>
+#include <optional>
+
+#include "command.h"
+#include "output.h"
+#include "screening.h"
+#include "squid/live_screener.h"
+#include "squid/metrics.h"
+#include "squid/protocol.h"
+#include "urlsieve/input.h"
+#include "urlsieve/status_macros.h"
+#include "verdicts.h"
+
+namespace urlsieve::cli::squid {
+namespace {
+
+class Squid : public Command {
+ public:
+  void Declare(Options& options) override {
+    screening_.Declare(options);
+    options.Add("--pass-unsure", &pass_unsure_,
+                "Let a maybe or an unreadable URL through");
+    options.Add("--metrics", &metrics_path_, "Keep Prometheus text in FILE")
+        .ValueName("FILE");
+    options.Add("--stats", &stats_,
+                "Print the counters on standard error at the end");
+  }
+
+  absl::StatusOr<Exit> Run() override {
+    URLSIEVE_TRY(CheckUsage());
+    Watch::HeedHangups();
+    const LiveScreener live(screening_);
+    URLSIEVE_TRY(Serve(live));
+    if (stats_ && live.get()) PrintCounters(live.get()->counters(), json);
+    return Exit::kOk;
+  }
+
+ private:
+  // Squid dies with helpers that exit at once, so only what can never come
+  // right is an error here.
+  absl::Status CheckUsage() const {
+    if (screening_.database.empty() && screening_.bit_file.empty() &&
+        screening_.block_lists.empty()) {
+      return screening_.Open().status();
+    }
+    for (const auto* lists :
+         {&screening_.block_lists, &screening_.allow_lists}) {
+      for (const std::string& path : *lists) {
+        if (std::error_code unknown;
+            path == "-" || std::filesystem::is_fifo(path, unknown)) {
+          return absl::InvalidArgumentError(
+              path + ": a helper reads its lists again, so they must be files");
+        }
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  // Answers all the lines that have arrived in one batch and one write.
+  absl::Status Serve(const LiveScreener& live) const {
+    std::optional<Metrics> metrics;
+    if (!metrics_path_.empty()) metrics.emplace(metrics_path_, live);
+    URLSIEVE_ASSIGN(Input input,
+                    Input::Open("-", {.mode = InputOptions::Mode::kBytes}));
+    Responder responder(pass_unsure_);
+    std::string replies;
+    while (true) {
+      URLSIEVE_ASSIGN(const auto lines, input.Next());
+      if (lines.empty()) return absl::OkStatus();
+      replies.clear();
+      if (const Screener* screener = live.get()) {
+        const auto results = responder.Answer(*screener, lines, replies);
+        if (metrics) metrics->CountHits(results);
+      } else {
+        Responder::Decline(lines, replies);
+        if (metrics) metrics->CountDeclined(lines.size());
+      }
+      Print(replies);
+      URLSIEVE_TRY(Flush());
+    }
+  }
+
+  ScreeningOptions screening_;
+  bool pass_unsure_ = false;
+  std::string metrics_path_;
+  bool stats_ = false;
+};
+
+[[maybe_unused]] const bool kRegistered =
+    Register({"squid", "Answer Squid as an external ACL helper",
+              "echo '1 http://bad.example/ -' | urlsieve squid -d all.sieve"},
+             std::make_unique<Squid>());
+
+}  // namespace
+}  // namespace urlsieve::cli::squid
