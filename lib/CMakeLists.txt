@@ -11,6 +11,8 @@ function(urlsieve_add_library target alias)
                OUTPUT_NAME ${file_name}
                VERSION ${PROJECT_VERSION}
                SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+               ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+               LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
                DEFINE_SYMBOL "")
   if(BUILD_SHARED_LIBS)
     set(exports ${PROJECT_SOURCE_DIR}/tools/cmake/exports.map)
