@@ -8,6 +8,8 @@
 #include <span>
 #include <string_view>
 
+#include "extract/byte_sets.h"
+
 namespace urlsieve::extract {
 
 inline constexpr size_t kAnchorBytes = 4;
@@ -41,23 +43,6 @@ inline constexpr Anchor kBase64Anchors[] = {
 // "PK\3\4" and "ustar".
 inline constexpr Anchor kPackedAnchors[] = {{"Pu", "Ks", "\3t", "\4a"}};
 
-// Eight sets of bytes, a bit each: a byte is in the sets whose bits are on in
-// both low[byte % 16] and high[byte / 16]. A set thus also holds each byte
-// that joins the halves of two of its members.
-struct ByteSets {
-  // Sixteen entries, repeated to fill the widest vector.
-  using Table = std::array<uint8_t, 64>;
-  alignas(64) Table low = {};
-  alignas(64) Table high = {};
-
-  constexpr void Add(uint8_t byte, int set) {
-    for (size_t copy = 0; copy < low.size(); copy += 16) {
-      low[copy + byte % 16] |= 1 << set;
-      high[copy + byte / 16] |= 1 << set;
-    }
-  }
-};
-
 // Sixteen anchors in two tables of eight.
 struct AnchorTables {
   std::array<std::array<ByteSets, kAnchorBytes>, 2> sets = {};
@@ -72,8 +57,8 @@ struct AnchorTables {
     for (const Anchor& anchor : anchors) {
       for (size_t at = 0; at < kAnchorBytes; ++at) {
         for (int byte = 0; byte < 256; ++byte) {
-          if (anchor[at].empty() || anchor[at].find(static_cast<char>(byte)) !=
-                                        std::string_view::npos) {
+          if (anchor[at].empty() ||
+              IsOneOf(static_cast<char>(byte), anchor[at])) {
             sets[count / 8][at].Add(byte, count % 8);
           }
         }
@@ -93,15 +78,8 @@ inline constexpr AnchorTables kAnchorTables = [] {
   return tables;
 }();
 
-// Exact, because each value of the high half has a set to itself.
-inline constexpr ByteSets kBase64Digits = [] {
-  ByteSets sets;
-  for (const char digit : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghi"
-                                           "jklmnopqrstuvwxyz0123456789+/-_")) {
-    sets.Add(digit, digit / 16);
-  }
-  return sets;
-}();
+inline constexpr ByteSets kBase64Digits = AsciiSet(
+    [](char byte) { return IsAlphanumeric(byte) || IsOneOf(byte, "+/-_"); });
 
 }  // namespace urlsieve::extract
 

@@ -69,19 +69,16 @@ void Base64Runs::Gather(std::string_view bytes, size_t horizon, Marks& marks) {
   for (size_t mark = marks.base64.NextSet(0); mark < bytes.size();) {
     const size_t begin = marks.base64_digits.RunStart(mark);
     size_t end = marks.base64_digits.NextClear(mark);
-    if (end - begin >= kShortestUrl) {
-      end = AppendRun(bytes, begin, horizon, marks.base64_digits);
-      if (end >= horizon) {
-        unfinished_ = begin;
-        break;
-      }
-      // Each run starts at an even byte, for the sake of UTF-16.
-      digits_.text.append(4 + (4 - digits_.text.size()) % 8, kZeroDigit);
+    const bool wanted = end - begin >= kShortestUrl;
+    if (wanted) end = AppendRun(bytes, begin, horizon, marks.base64_digits);
+    if (bytes.substr(0, begin).ends_with('\\')) marks.text.Set(begin);
+    if (bytes.substr(end).starts_with('\\')) marks.text.Set(end);
+    if (wanted && end >= horizon) {
+      unfinished_ = begin;
+      break;
     }
-    if (bytes.substr(end).starts_with('\\') ||
-        bytes.substr(0, begin).ends_with('\\')) {
-      marks.text.Set(begin);
-    }
+    // For UTF-16, a whole unit of zero in any phase, and then an even start.
+    if (wanted) digits_.text.append(16 - digits_.text.size() % 8, kZeroDigit);
     mark = marks.base64.NextSet(end + 1);
   }
   if (empty()) return;

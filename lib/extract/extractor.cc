@@ -10,7 +10,8 @@
 namespace urlsieve::extract {
 namespace {
 
-// What a window sees before its first URL: enough for a few lines of base64.
+// What a window sees before its first host: a scheme, and a few lines of
+// base64.
 constexpr uint64_t kLookBehind = 1024;
 
 constexpr size_t kReadingsPerBatch = 256;
@@ -104,13 +105,15 @@ void Extractor::Report(size_t from, size_t to) {
   }
   std::span<const Candidate> rest = found_.list;
   while (!rest.empty() && !input_.stopped) {
+    // A URL belongs to the window that has its host, on which all decodings
+    // agree, unless its start would be out of that window's sight.
     size_t count = 0;
-    uint32_t source = UINT32_MAX;
+    uint64_t place = rest[0].host_source;
     while (count < rest.size() &&
            rest[count].host_source == rest[0].host_source) {
-      source = std::min(source, rest[count++].source);
+      place = std::min(place, rest[count++].source + kLookBehind / 2);
     }
-    if (source >= from && source < to) AddReadings(rest.first(count));
+    if (place >= from && place < to) AddReadings(rest.first(count));
     rest = rest.subspan(count);
     if (readings_.size() >= kReadingsPerBatch) Deliver();
   }

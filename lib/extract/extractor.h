@@ -40,7 +40,7 @@ class Extractor {
   explicit Extractor(Sink sink, size_t step = kDefaultStep);
   Extractor(const Extractor&) = delete;
 
-  // Limits the next input to the URLs that start in [begin, end). Returns the
+  // Limits the next input to the URLs in [begin, end). Returns the
   // offset from which to feed it.
   uint64_t SelectPart(uint64_t begin, uint64_t end);
 
@@ -56,7 +56,7 @@ class Extractor {
   struct Input {
     uint64_t begin = 0;  // Of the next window.
     uint64_t end = 0;
-    uint64_t reported = 0;  // The URLs that start before this are done with.
+    uint64_t reported = 0;        // The URLs before this are done with.
     uint64_t limit = UINT64_MAX;  // Those from here on are not wanted.
     bool stopped = false;
     PackedWatch packed = {};

@@ -1,6 +1,8 @@
+// The vector code of prefilter.h and byte_sets.h.
 #include "extract/prefilter.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "extract/anchors.h"
@@ -135,6 +137,27 @@ void MarkAll(std::string_view input, Marks& marks) {
   }
 }
 
+size_t FindFirst(const ByteSets& sets, bool in, std::string_view text,
+                 size_t at) {
+  const Tag d;
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+  const size_t lanes = hn::Lanes(d);
+  if (text.size() < lanes) {
+    while (at < text.size() && sets.Holds(bytes[at]) != in) ++at;
+    return at;
+  }
+  const uint64_t flip = in ? 0 : ~uint64_t{0} >> (64 - lanes);
+  for (; at < text.size(); at += lanes) {
+    // The last vector overlaps the one before.
+    const size_t begin = std::min(at, text.size() - lanes);
+    const uint64_t hits =
+        (NonZero(SetsOf(sets, hn::LoadU(d, bytes + begin))) ^ flip) >>
+        (at - begin);
+    if (hits != 0) return at + std::countr_zero(hits);
+  }
+  return text.size();
+}
+
 }  // namespace urlsieve::extract::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -142,6 +165,16 @@ HWY_AFTER_NAMESPACE();
 namespace urlsieve::extract {
 
 HWY_EXPORT(MarkAll);
+HWY_EXPORT(FindFirst);
+
+size_t FindFirstIn(const ByteSets& sets, std::string_view text, size_t from) {
+  return HWY_DYNAMIC_DISPATCH(FindFirst)(sets, true, text, from);
+}
+
+size_t FindFirstNotIn(const ByteSets& sets, std::string_view text,
+                      size_t from) {
+  return HWY_DYNAMIC_DISPATCH(FindFirst)(sets, false, text, from);
+}
 
 void Prefilter(std::string_view bytes, Marks& marks) {
   HWY_DYNAMIC_DISPATCH(MarkAll)(bytes, marks);

@@ -4,10 +4,10 @@
 #include <unicode/utf8.h>
 
 #include <algorithm>
-#include <array>
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "extract/byte_sets.h"
 #include "extract/html.h"
 #include "extract/url_starts.h"
 
@@ -21,24 +21,20 @@ constexpr int kMaxDoubtfulEnds = 8;
 
 enum class End : uint8_t { kNo, kPossible, kLikely };
 
-enum Part : uint8_t { kHost = 1, kPath = 2, kQuery = 4 };
+enum Part : uint8_t { kHost, kPath, kQuery };
 
-// For each byte, the parts of a URL in which it can be passed over.
-constexpr auto kOrdinary = [] {
-  std::array<uint8_t, 256> ordinary = {};
-  for (const char byte : std::string_view("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghij"
-                                          "klmnopqrstuvwxyz0123456789-._~=@")) {
-    ordinary[byte] = kHost | kPath | kQuery;
-  }
-  for (const char byte : {'/', ':', '+', '#'}) ordinary[byte] = kPath | kQuery;
-  ordinary['%'] = ordinary['&'] = ordinary['?'] = kQuery;
-  return ordinary;
-}();
+// For each part of a URL, the bytes that say nothing about its end.
+constexpr ByteSets kOrdinary[] = {
+    AsciiSet([](char c) { return IsAlphanumeric(c) || IsOneOf(c, "-._~=@"); }),
+    AsciiSet(
+        [](char c) { return IsAlphanumeric(c) || IsOneOf(c, "-._~=@/:+#"); }),
+    AsciiSet([](char c) {
+      return IsAlphanumeric(c) || IsOneOf(c, "-._~=@/:+#%&?");
+    }),
+};
 
-bool IsSentencePunctuation(char byte) {
-  return byte == '.' || byte == ',' || byte == ';' || byte == ':' ||
-         byte == '!' || byte == '?' || byte == '\'' || byte == '*';
-}
+constexpr ByteSets kSentencePunctuation =
+    AsciiSet([](char c) { return IsOneOf(c, ".,;:!?'*"); });
 
 class EndFinder {
  public:
@@ -47,16 +43,24 @@ class EndFinder {
       : candidate_(candidate), text_(text), ends_(ends) {}
 
   void Run() {
-    size_t at = SkipIpv6(candidate_.host);
-    while (at < text_.size()) {
-      if (at == candidate_.next_url) SeeNextUrl();
-      if (IsOrdinary(at)) {
-        const size_t stop =
-            at < candidate_.next_url ? candidate_.next_url : text_.size();
-        while (++at < stop && IsOrdinary(at)) {
-        }
-        continue;
-      }
+    const size_t at = ReadUpTo(SkipIpv6(candidate_.host), candidate_.next_url);
+    if (candidate_.next_url < text_.size()) {
+      SeeNextUrl();
+      // A host that runs into another link says no more than that link does.
+      const size_t next = candidate_.next_url;
+      if (part_ == kHost &&
+          (next == 0 || !kOrdinary[kHost].Holds(text_[next - 1])) &&
+          !InUserinfo(next))
+        return;
+      ReadUpTo(at, text_.size());
+    }
+    Add(text_.size(), true);
+  }
+
+ private:
+  size_t ReadUpTo(size_t at, size_t stop) {
+    while ((at = FindFirstNotIn(kOrdinary[part_], text_.substr(0, stop), at)) <
+           stop) {
       size_t next = at + 1;
       const End end = static_cast<uint8_t>(text_[at]) < 0x80
                           ? BeforeAscii(at)
@@ -71,16 +75,11 @@ class EndFinder {
       }
       at = next;
     }
-    Add(text_.size(), true);
+    return at;
   }
 
- private:
   char At(size_t at) const {
     return at < text_.size() ? text_[at] : candidate_.closer;
-  }
-
-  bool IsOrdinary(size_t at) const {
-    return (kOrdinary[static_cast<uint8_t>(text_[at])] & part_) != 0;
   }
 
   bool IsClosingQuote(size_t at) const {
@@ -184,7 +183,7 @@ class EndFinder {
     size_t trimmed = end;
     // Emphasis, as in "_www.bad.example_", is closed by what opened it.
     while (trimmed > candidate_.host &&
-           (IsSentencePunctuation(text_[trimmed - 1]) ||
+           (kSentencePunctuation.Holds(text_[trimmed - 1]) ||
             (text_[trimmed - 1] == candidate_.opener &&
              (candidate_.opener == '_' || candidate_.opener == '~')))) {
       --trimmed;

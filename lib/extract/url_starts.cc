@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 
 #include "absl/strings/ascii.h"
+#include "extract/byte_sets.h"
 #include "extract/defang.h"
 #include "urlsieve/url.h"
 
@@ -22,30 +22,11 @@ constexpr size_t kMaxNestingBytes = 8192;
 // These part the fields of a row, or the strings of a script.
 constexpr std::string_view kSeparators = ",|'()[";
 
-enum class Role : uint8_t { kNothing, kDelimiter, kPunctuation };
-
-constexpr auto kRoles = [] {
-  std::array<Role, 256> roles = {};
-  for (int byte = 0; byte < 256; ++byte) {
-    if (IsDelimiter(static_cast<char>(byte))) roles[byte] = Role::kDelimiter;
-  }
-  for (const char byte : kSeparators) roles[byte] = Role::kPunctuation;
-  roles[':'] = roles['?'] = Role::kPunctuation;
-  return roles;
-}();
-
-Role RoleOf(char byte) { return kRoles[static_cast<uint8_t>(byte)]; }
-
-// The next byte that has a role, or is a dot after a "w".
-size_t NextOfInterest(std::string_view text, size_t at) {
-  constexpr uint32_t kDotAfterW = 'w' << 8 | '.';
-  for (uint16_t pair = 0; at < text.size(); ++at) {
-    pair = pair << 8 | static_cast<uint8_t>(text[at]);
-    if (RoleOf(text[at]) != Role::kNothing || (pair | 0x2000) == kDotAfterW)
-      break;
-  }
-  return at;
-}
+constexpr ByteSets kDelimiters = AsciiSet(IsDelimiter);
+constexpr ByteSets kOfInterest = AsciiSet([](char byte) {
+  return IsDelimiter(byte) || IsOneOf(byte, kSeparators) ||
+         IsOneOf(byte, ":.?");
+});
 
 bool IsNonAscii(char byte) { return static_cast<uint8_t>(byte) >= 0x80; }
 
@@ -94,12 +75,11 @@ class StartFinder {
         found_(found) {}
 
   size_t Run() {
-    for (size_t at = 0; at < text_.size(); ++at) {
-      at = NextOfInterest(text_, at);
-      if (at == text_.size()) break;
-      if (RoleOf(text_[at]) == Role::kDelimiter) {
+    for (size_t at = FindFirstIn(kOfInterest, text_, 0); at < text_.size();
+         at = FindFirstIn(kOfInterest, text_, at + 1)) {
+      if (IsDelimiter(text_[at])) {
         CloseAll(at);
-      } else {
+      } else if (text_[at] != '.' || absl::ascii_tolower(Before(at)) == 'w') {
         at = SeePunctuation(at);
       }
     }
@@ -141,6 +121,7 @@ class StartFinder {
              (IsDropped(At(host)) && IsQuote(Before(begin)))) {
         ++host;
       }
+      if (host >= horizon_) settled_ = std::min(settled_, begin);
       if (IsDelimiter(At(host))) return;
       // Browsers open "http:bad.example", but "Http::Get" is no link.
       if (host == end && !has_slashes && !IsDottedName(host)) return;
@@ -162,7 +143,7 @@ class StartFinder {
     // Within a URL, a name is part of it unless something sets it apart.
     if (open_count_ > 0 &&
         (begin <= open_[open_count_ - 1].host || begin <= name_end_ ||
-         (kSeparators.find(before) == kNone && before != ';' &&
+         (!IsOneOf(before, kSeparators) && before != ';' &&
           !IsNonAscii(before)))) {
       name_end_ = end;
       return;
@@ -287,8 +268,7 @@ class StartFinder {
 }  // namespace
 
 size_t WordEnd(std::string_view text, size_t from) {
-  while (from < text.size() && RoleOf(text[from]) != Role::kDelimiter) ++from;
-  return from;
+  return FindFirstIn(kDelimiters, text, from);
 }
 
 size_t ClosingQuote(std::string_view text, size_t from, char quote) {

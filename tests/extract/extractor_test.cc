@@ -227,6 +227,8 @@ TEST(Extractor, FollowsALongUrlAcrossWindows) {
        {Utf16Le, MimeBase64, QuotedPrintable, JsonSlashes}) {
     EXPECT_TRUE(Urls(Extract(encode(url)).likeliest()) == std::vector{url});
   }
+  const std::string slashes = "http:" + std::string(300'000, '/') + "a.test";
+  EXPECT_TRUE(Urls(Extract(slashes).likeliest()) == std::vector{slashes});
   const std::string padded =
       "&#" + std::string(300'000, '0') + "104;ttp://a.test";
   EXPECT_THAT(Urls(Extract(padded).likeliest()), ElementsAre("http://a.test"));
@@ -254,6 +256,23 @@ TEST(Extractor, OutputIsLinearInHostileInput) {
       return bytes;
     };
     EXPECT_LE(output_bytes(4000), 5 * output_bytes(1000)) << unit;
+  }
+}
+
+TEST(Extractor, ReportsEachUrlInOneOfTwoParts) {
+  for (const Sample& sample : Samples()) {
+    const std::string input = std::string(2000, '\1') + sample.bytes;
+    int count = 0;
+    extract::Extractor extractor([&](std::span<const extract::Reading> all) {
+      count += std::ranges::count_if(all, &extract::Reading::first);
+      return true;
+    });
+    for (size_t cut = 2000; cut < input.size(); ++cut) {
+      count = 0;
+      extractor.Finish(input.substr(extractor.SelectPart(0, cut)));
+      extractor.Finish(input.substr(extractor.SelectPart(cut, UINT64_MAX)));
+      ASSERT_EQ(count, 1) << sample.bytes << " cut at " << cut;
+    }
   }
 }
 

@@ -2,6 +2,7 @@
 // edge of a window, and sees a URL that follows any bytes at all.
 #include <algorithm>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <string>
 #include <string_view>
@@ -13,8 +14,10 @@
 namespace urlsieve::testing {
 namespace {
 
-void Require(bool property) {
-  if (!property) std::abort();
+void Require(bool property, int line = __builtin_LINE()) {
+  if (property) return;
+  std::fprintf(stderr, "The property on line %d does not hold\n", line);
+  std::abort();
 }
 
 void CheckChunking(std::string_view bytes, size_t step, size_t chunk_size) {

@@ -52,9 +52,10 @@ class URLSIEVE_EXPORT Scanner {
   Scanner& operator=(Scanner&&) noexcept;
   ~Scanner();
 
-  // Limits the next input to the URLs that start from offset `begin` to before
-  // `end`, so that threads can share out a large file. Returns the offset from
-  // which to feed it, a little before `begin`. Feed it until Feed() says no.
+  // Limits the next input to the URLs from offset `begin` to `end`, so that
+// threads can share out a large file: a URL that spans two parts is reported
+// for one. Returns the offset, a little before `begin`, from which to feed
+// the input for as long as Feed() returns true.
   uint64_t SelectPart(uint64_t begin, uint64_t end);
 
   // Takes the input's next bytes. Their findings may come from a later call.
