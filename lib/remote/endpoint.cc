@@ -42,9 +42,8 @@ absl::StatusOr<Address> Resolve(std::initializer_list<std::string> steps) {
   address.origin =
       Concat(scheme, "://", absl::AsciiStrToLower(Part(url, CURLUPART_HOST)),
              ":", Part(url, CURLUPART_PORT, CURLU_DEFAULT_PORT));
-  address.login =
-      Concat(Part(url, CURLUPART_USER), ":", Part(url, CURLUPART_PASSWORD));
-  if (address.login == ":") address.login.clear();
+  address.user = Part(url, CURLUPART_USER, CURLU_URLDECODE);
+  address.password = Part(url, CURLUPART_PASSWORD, CURLU_URLDECODE);
   for (const auto part :
        {CURLUPART_USER, CURLUPART_PASSWORD, CURLUPART_FRAGMENT}) {
     curl_url_set(url, part, nullptr, 0);

@@ -16,10 +16,11 @@ struct Address {
   // Where a Location header leads from here, if it is safe to go there.
   absl::StatusOr<Address> Redirect(const std::string& location) const;
 
-  std::string url;     // Without the login.
-  std::string login;   // "user:password", percent-encoded, or empty.
-  std::string name;    // Without the login and the query.
+  std::string url;     // Without the user and the password.
+  std::string name;    // Without the query too.
   std::string origin;  // The scheme, host and port.
+  std::string user;
+  std::string password;
 };
 
 struct Endpoint {

@@ -6,6 +6,7 @@
 #include <new>
 #include <system_error>
 
+#include "absl/strings/ascii.h"
 #include "base/status.h"
 
 namespace urlsieve::remote {
@@ -46,7 +47,9 @@ std::string Transfer::Header(const char* name) const {
   curl_header* header = nullptr;
   const CURLHcode code =
       curl_easy_header(handle(), name, 0, CURLH_HEADER, -1, &header);
-  return code == CURLHE_OK ? header->value : "";
+  if (code != CURLHE_OK) return "";
+  // libcurl 7.88 leaves a line's end in an empty value.
+  return std::string(absl::StripAsciiWhitespace(header->value));
 }
 
 Transfer::Transfer(const Endpoint& endpoint) : endpoint_(endpoint) {
@@ -107,8 +110,10 @@ void Transfer::Prepare() {
   Set(CURLOPT_HTTPHEADER, headers);
   headers_.reset(headers);
 
-  const std::string& login = (is_home ? endpoint_.address : address_).login;
-  Set(CURLOPT_USERPWD, login.empty() ? nullptr : login.c_str());
+  const Address& login = is_home ? endpoint_.address : address_;
+  const bool has_login = !login.user.empty() || !login.password.empty();
+  Set(CURLOPT_USERNAME, has_login ? login.user.c_str() : nullptr);
+  Set(CURLOPT_PASSWORD, has_login ? login.password.c_str() : nullptr);
   Set(CURLOPT_URL, address_.url.c_str());
   exchange_->body.clear();
   is_out_of_memory_ = false;
