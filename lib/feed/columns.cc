@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
 #include "absl/strings/str_join.h"
 #include "base/status.h"
@@ -93,6 +94,17 @@ std::string DottedHost(std::string_view cell) {
   return Concat(".", TakeUntil(rest, '/'));
 }
 
+// Many links to one site are the publisher's own.
+bool StaysOnOneSite(const Profile& p) {
+  constexpr size_t kMany = 8;
+  if (p.urls < kMany) return false;
+  std::set<std::string> hosts;
+  for (const std::string& cell : p.column->cells) {
+    if (HasScheme(cell)) hosts.insert(DottedHost(cell));
+  }
+  return hosts.size() == 1;
+}
+
 // Whether `part` only repeats the host or the domain of the entries in `whole`.
 bool Describes(const Profile& part, const Profile& whole) {
   if (part.urls > 0) return part.column->cells == whole.column->cells;
@@ -165,6 +177,9 @@ absl::StatusOr<size_t> FindEntryColumn(const Profiles& all,
       return p.index + 1 == type->index || p.index == type->index + 1;
     });
   }
+  Prefer(candidates, [](auto& p) {
+    return p.heading >= Heading::kCompound || !StaysOnOneSite(p);
+  });
   // A stray link in a column of notes.
   const size_t most =
       std::ranges::max(candidates, {}, &Profile::entries).entries;
@@ -226,7 +241,7 @@ Schema::Reading Schema::Read(std::span<const std::string_view> cells,
       return {.entry = {}, .reason = "a row of another type"};
     }
   }
-  if (!allow && IsOneOf(cell(to_ids_), {"0", "false", "no"})) {
+  if (!allow && IsOneOf(cell(to_ids_), {"0", "0.0", "0,0", "false", "no"})) {
     return {.entry = {}, .reason = "to_ids is off"};
   }
   for (const size_t label : labels_) {

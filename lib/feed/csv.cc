@@ -93,10 +93,11 @@ size_t RowSplitter::TakeQuoted(std::string_view text) {
   return end + 1;
 }
 
-size_t RowSplitter::Continuation(std::string_view ahead, size_t width) const {
+size_t RowSplitter::Continuation(std::string_view ahead,
+                                 std::optional<size_t> width) const {
   size_t at = 0;
   bool quoted = true;
-  for (size_t cell = open_cell_; cell <= width; ++cell) {
+  for (size_t cell = open_cell_; cell <= width.value_or(kMaxCells); ++cell) {
     if (quoted) {
       at = FindClosingQuote(ahead, at);
       if (at == kNone) return 0;
@@ -106,7 +107,8 @@ size_t RowSplitter::Continuation(std::string_view ahead, size_t width) const {
       at = std::min(ahead.find_first_of(ends, at), ahead.size());
     }
     if (at == ahead.size() || ahead[at] == '\r' || ahead[at] == '\n') {
-      return cell == width && at < kMaxContinuationBytes ? at : 0;
+      return cell == width.value_or(cell) && at < kMaxContinuationBytes ? at
+                                                                        : 0;
     }
     if (ahead[at] != separator_) return 0;
     at = SkipSpaces(ahead, at + 1);
@@ -117,7 +119,7 @@ size_t RowSplitter::Continuation(std::string_view ahead, size_t width) const {
 }
 
 void RowSplitter::Split(std::string_view line, LineReader& lines,
-                        size_t width) {
+                        std::optional<size_t> width) {
   Split(line);
   if (open_cell_ == 0) return;
   joined_ = line;

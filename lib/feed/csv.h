@@ -3,6 +3,7 @@
 #define URLSIEVE_FEED_CSV_H_
 
 #include <deque>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,7 +28,8 @@ class RowSplitter {
   // The same for the line that `lines` has just given. If the lines after it
   // close its quote and make it `width` cells, they are taken too. If not, the
   // quote was a stray one, and they are left to be rows of their own.
-  void Split(std::string_view line, LineReader& lines, size_t width);
+  void Split(std::string_view line, LineReader& lines,
+             std::optional<size_t> width);
 
   // These last until the next Split(), or as long as the line if that is less.
   std::string_view row() const { return row_; }
@@ -42,7 +44,8 @@ class RowSplitter {
   size_t TakeQuoted(std::string_view text);
 
   // How many of the bytes `ahead` finish the row that has an open quote.
-  size_t Continuation(std::string_view ahead, size_t width) const;
+  size_t Continuation(std::string_view ahead,
+                      std::optional<size_t> width) const;
 
   char separator_;
   std::string_view row_;

@@ -15,6 +15,10 @@
 namespace urlsieve::feed {
 namespace {
 
+// A zip ends with a record, and then a comment.
+constexpr size_t kZipEndBytes = 22;
+constexpr size_t kZipTailBytes = kZipEndBytes + 0xFFFF;
+
 absl::Status Damaged(const char* cause) {
   return absl::DataLossError(
       Concat("damaged archive: ", cause != nullptr ? cause : "truncated"));
@@ -106,15 +110,6 @@ class Utf8Source : public Source {
   UChar* pivot_end_ = pivot_.data();
 };
 
-// libarchive uses each block until it asks for the next.
-la_ssize_t ReadBlock(archive*, void* context, const void** block) {
-  Buffer& packed = *static_cast<Buffer*>(context);
-  const std::string_view bytes = packed.Peek(1);
-  packed.Consume(bytes.size());
-  *block = bytes.data();
-  return packed.status().ok() ? static_cast<la_ssize_t>(bytes.size()) : -1;
-}
-
 }  // namespace
 
 std::unique_ptr<Source> Gunzip(std::unique_ptr<Buffer> packed) {
@@ -154,33 +149,40 @@ Archive::Archive(std::unique_ptr<Buffer> packed, Kind kind)
 
 Archive::~Archive() { archive_read_free(reader_); }
 
-absl::StatusOr<bool> Archive::NextMember(std::string& name) {
-  if (!std::exchange(opened_, true)) {
-    using Support = std::vector<int (*)(archive*)>;
-    const Support support =
-        kind_ == Kind::kMembers
-            ? Support{archive_read_support_format_zip_streamable,
-                      archive_read_support_format_tar}
-            : Support{archive_read_support_filter_xz,
-                      archive_read_support_filter_zstd,
-                      archive_read_support_filter_bzip2,
-                      archive_read_support_format_raw,
-                      archive_read_support_format_empty};
-    for (const auto enable : support) {
-      // A warning means that it would run another program to do the work.
-      if (enable(reader_) != ARCHIVE_OK) {
-        return absl::UnimplementedError("libarchive lacks xz, zstd or bzip2");
-      }
-    }
-    if (archive_read_open(reader_, packed_.get(), nullptr, ReadBlock,
-                          nullptr) != ARCHIVE_OK) {
-      return Error();
-    }
-    // Raw data is what is left when no filter knows the header.
-    if (kind_ == Kind::kCompressed && archive_filter_count(reader_) < 2) {
-      return Damaged("bad header");
+absl::Status Archive::Start() {
+  using Support = std::vector<int (*)(archive*)>;
+  const Support support =
+      kind_ == Kind::kMembers
+          ? Support{archive_read_support_format_zip_streamable,
+                    archive_read_support_format_tar}
+          : Support{archive_read_support_filter_xz,
+                    archive_read_support_filter_zstd,
+                    archive_read_support_filter_bzip2,
+                    archive_read_support_format_raw,
+                    archive_read_support_format_empty};
+  for (const auto enable : support) {
+    // A warning means that it would run another program to do the work.
+    if (enable(reader_) != ARCHIVE_OK) {
+      return absl::UnimplementedError("libarchive lacks xz, zstd or bzip2");
     }
   }
+  const auto read = [](archive*, void* self, const void** block) {
+    const std::string_view bytes = static_cast<Archive*>(self)->TakeBlock();
+    *block = bytes.data();
+    return static_cast<la_ssize_t>(bytes.size());
+  };
+  if (archive_read_open(reader_, this, nullptr, read, nullptr) != ARCHIVE_OK) {
+    return Error();
+  }
+  // Raw data is what is left when no filter knows the header.
+  if (kind_ == Kind::kCompressed && archive_filter_count(reader_) < 2) {
+    return Damaged("bad header");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> Archive::NextMember(std::string& name) {
+  if (!std::exchange(opened_, true)) URLSIEVE_TRY(Start());
   while (true) {
     archive_entry* entry = nullptr;
     const int outcome = archive_read_next_header(reader_, &entry);
@@ -196,10 +198,33 @@ absl::StatusOr<bool> Archive::NextMember(std::string& name) {
     name = path != nullptr && kind_ == Kind::kMembers ? path : "";
     return true;
   }
-  // An outer layer's checksum comes at its very end.
-  while (packed_->Fill()) packed_->Consume(packed_->data().size());
-  URLSIEVE_TRY(packed_->status());
+  URLSIEVE_TRY(Finish());
   return false;
+}
+
+// An outer layer's checksum comes at its very end. So does a zip's last record,
+// which libarchive does not look for.
+absl::Status Archive::Finish() {
+  while (!TakeBlock().empty()) {
+  }
+  URLSIEVE_TRY(packed_->status());
+  const size_t last_record = tail_.rfind("PK\5\6");
+  const bool is_zip = (archive_format(reader_) & ARCHIVE_FORMAT_BASE_MASK) ==
+                      ARCHIVE_FORMAT_ZIP;
+  if (is_zip && (last_record == tail_.npos ||
+                 tail_.size() - last_record < kZipEndBytes)) {
+    return Damaged("truncated zip data");
+  }
+  return absl::OkStatus();
+}
+
+std::string_view Archive::TakeBlock() {
+  const std::string_view block = packed_->Peek(1);
+  packed_->Consume(block.size());
+  tail_ += block;
+  if (tail_.size() > 2 * kZipTailBytes)
+    tail_.erase(0, tail_.size() - kZipTailBytes);
+  return block;
 }
 
 std::unique_ptr<Source> Archive::Contents() {

@@ -39,12 +39,18 @@ class Archive {
  private:
   class Member;
 
+  absl::Status Start();
+  absl::Status Finish();
   absl::Status Error() const;
+
+  // Lasts until the next call, as libarchive needs. Empty at the end.
+  std::string_view TakeBlock();
 
   std::unique_ptr<Buffer> packed_;
   Kind kind_;
   archive* reader_;
   bool opened_ = false;
+  std::string tail_;  // The last bytes taken.
 };
 
 }  // namespace urlsieve::feed

@@ -109,11 +109,13 @@ bool IsEntry(std::string_view text) {
   return kEntry.Matches(text);
 }
 
-bool IsHostName(std::string_view text) {
+bool IsCanonicalName(std::string_view text) {
   const url::QuickHost host = url::FindQuickHost(text);
-  if (IsName(text, host) && host.begin == 0 && host.end == text.size()) {
-    return true;
-  }
+  return IsName(text, host) && host.begin == 0 && host.end == text.size();
+}
+
+bool IsHostName(std::string_view text) {
+  if (IsCanonicalName(text)) return true;
   static const Pattern kName(
       Concat("^(", kLabel, R"(\.+)+)", kTopLabel, R"(\.?$)"));
   return kName.Matches(text);

@@ -16,6 +16,9 @@ bool IsEntry(std::string_view text);
 // A name with a dot in it, and nothing else.
 bool IsHostName(std::string_view text);
 
+// The same, if it is spelled as nearly all are. This is a vector check.
+bool IsCanonicalName(std::string_view text);
+
 // An address or a range, and nothing else but a port.
 bool IsAddressEntry(std::string_view text);
 

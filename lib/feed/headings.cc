@@ -8,7 +8,7 @@ namespace urlsieve::feed {
 namespace {
 
 constexpr std::string_view kHostWord =
-    "(domain|domain ?name|host|host ?name|fqdn|cidr|ip|ip ?v ?[46]|"
+    "(domain|domain ?(name|address)|host|host ?name|fqdn|cidr|ip|ip ?v ?[46]|"
     "(ip|ip ?v ?[46]) ?(addr|address|addresses|range))s?";
 
 template <typename T>

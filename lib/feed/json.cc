@@ -112,19 +112,28 @@ struct Cursor {
   Position* position = nullptr;
 };
 
+// JSON has no comments, but publishers put them above it.
+std::string_view AfterComments(std::string_view sample) {
+  static constexpr ByteSet kLineEnds("\r\n");
+  for (sample = Trim(sample); IsComment(sample); sample = Trim(sample)) {
+    sample.remove_prefix(kLineEnds.Find(sample));
+  }
+  return sample;
+}
+
 }  // namespace
 
 bool StartsAsJson(std::string_view sample) {
   // Neither "[Adblock Plus]" nor "[2001:db8::1]".
   static const Pattern kStart(R"(^\s*(\{\s*["}]|\[\s*[\[\]{"]))");
-  sample = Trim(sample);
+  sample = AfterComments(sample);
   return (sample.starts_with('{') || sample.starts_with('[')) &&
          kStart.Matches(sample);
 }
 
 bool IsJsonLines(std::string_view sample) {
   static const Pattern kTwoLines(R"(^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{)");
-  return kTwoLines.Matches(sample);
+  return kTwoLines.Matches(AfterComments(sample));
 }
 
 absl::Status ReadJson(Buffer& text, const FeedOptions& options, Sink& sink) {
@@ -136,6 +145,8 @@ absl::Status ReadJson(Buffer& text, const FeedOptions& options, Sink& sink) {
   while (events.status().ok() && !cursor.AtEnd()) {
     if (absl::ascii_isspace(*cursor)) {
       ++cursor;
+    } else if (IsComment(text.Peek(2))) {
+      while (!cursor.AtEnd() && *cursor != '\n' && *cursor != '\r') ++cursor;
     } else {
       Json::sax_parse(cursor, Cursor(), &events, Json::input_format_t::json,
                       /*strict=*/false);

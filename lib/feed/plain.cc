@@ -11,6 +11,10 @@ class Plain : public LineFormat {
   std::string_view name() const override { return "plain"; }
 
   bool Read(std::string_view line, Sink& sink) override {
+    if (IsCanonicalName(line)) {
+      sink.AddVerbatim(line, Sink::Kind::kListed);
+      return true;
+    }
     const std::string_view entry = SoleEntry(line);
     if (!entry.empty()) sink.Add(entry);
     return !entry.empty();

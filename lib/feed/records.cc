@@ -1,5 +1,6 @@
 #include "feed/records.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/status.h"
@@ -10,6 +11,7 @@ namespace urlsieve::feed {
 namespace {
 
 constexpr size_t kMaxMembers = 64;
+constexpr size_t kMaxHeld = 100'000;  // More than describe any one record.
 constexpr size_t kMaxCached = 4096;
 constexpr size_t kMaxKeyBytes = 80;
 
@@ -78,7 +80,7 @@ void RecordReader::Value(std::string_view value, uint64_t line) {
                            wanted ? "" : "in a list of unknown purpose"});
       frame.has_nested_entries |= wanted;
     }
-    if (!frame.in_record && !lines_) Deliver();
+    DeliverIfSettled(frame);
     return;
   }
   const Name name = Classify(key_);
@@ -135,7 +137,7 @@ absl::Status RecordReader::Close() {
     URLSIEVE_ASSIGN(std::optional<Finding> own, ReadMembers(frame));
     if (own) {
       if (frame.is_record && own->skip_reason != kNotAnEntry) {
-        findings_.resize(frame.first_finding);
+        findings_.resize(std::min(frame.first_finding, findings_.size()));
       }
       frame.has_nested_entries |= own->skip_reason.empty();
       findings_.push_back(*std::move(own));
@@ -150,7 +152,7 @@ absl::Status RecordReader::Close() {
       (frame.holds == Holds::kEntries || frame.holds == Holds::kIndicators)) {
     open_.back().has_nested_entries = true;
   }
-  if (open_.empty() || (!frame.in_record && !lines_)) Deliver();
+  DeliverIfSettled(frame);
   return absl::OkStatus();
 }
 
@@ -159,7 +161,12 @@ void RecordReader::Reset() {
   findings_.clear();
 }
 
-void RecordReader::Deliver() {
+// A line of JSON Lines counts only if all of it is JSON.
+void RecordReader::DeliverIfSettled(const Frame& frame) {
+  if (!open_.empty() && (frame.in_record || lines_) &&
+      findings_.size() < kMaxHeld) {
+    return;
+  }
   for (const Finding& finding : findings_) {
     sink_.At(finding.line, finding.text);
     if (finding.skip_reason.empty()) {

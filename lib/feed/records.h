@@ -73,7 +73,7 @@ class RecordReader {
   void Open(bool is_array);
   Name Classify(const std::string& key);
   absl::StatusOr<std::optional<Finding>> ReadMembers(const Frame& object);
-  void Deliver();
+  void DeliverIfSettled(const Frame& frame);
 
   const FeedOptions& options_;
   bool lines_;

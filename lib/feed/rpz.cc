@@ -73,7 +73,8 @@ class Rpz : public LineFormat {
   bool ReadDirective(std::string_view line) {
     const std::string_view directive = TakeWord(line);
     if (IsOneOf(directive, {"$ORIGIN"})) {
-      origin_ = Absolute(TakeWord(line));
+      constexpr size_t kMaxNameBytes = 255;
+      origin_ = Absolute(TakeWord(line)).substr(0, kMaxNameBytes);
       if (zone_.empty()) zone_ = origin_;
     }
     return IsOneOf(directive, {"$ORIGIN", "$TTL"});

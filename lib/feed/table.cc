@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "base/strings.h"
 #include "feed/line_formats.h"
+#include "feed/pattern.h"
 #include "feed/words.h"
 
 namespace urlsieve::feed {
@@ -26,9 +27,10 @@ struct Row {
   bool HasEntry() const { return std::ranges::any_of(cells, IsEntry); }
 };
 
-// A ';' may also end an empty first cell.
+// A ';' may also end an empty first cell, and a '#' start a failed formula.
 bool IsCommentRow(std::string_view line, char separator, bool has_header) {
-  if (!IsComment(line)) return false;
+  static const Pattern kFormulaError(R"((?-i)^#(N/A|[A-Z/0]+[!?])[,;\t])");
+  if (!IsComment(line) || kFormulaError.Matches(line)) return false;
   return !(has_header && separator == ';' && line[0] == ';' &&
            !line.starts_with("; "));
 }
@@ -42,7 +44,6 @@ std::vector<Row> SplitSample(std::string_view sample, char separator) {
   LineReader lines(text);
   RowSplitter splitter(separator);
   std::vector<Row> rows;
-  size_t width = 0;
   for (std::string_view line; lines.Next(line);) {
     Row row{lines.number(), IsCommentRow(Trim(line), separator, true), {}, {}};
     if (row.comment) {
@@ -50,10 +51,9 @@ std::vector<Row> SplitSample(std::string_view sample, char separator) {
       splitter.Split(
           line.substr(std::min(line.find_first_not_of(line[0]), line.size())));
     } else {
-      splitter.Split(line, lines, width);
+      splitter.Split(line, lines, /*width=*/std::nullopt);
     }
     if (IsBlank(splitter.cells())) continue;
-    width = splitter.cells().size();
     row.text = Trim(splitter.row());
     row.cells.assign(splitter.cells().begin(), splitter.cells().end());
     rows.push_back(std::move(row));
@@ -98,7 +98,10 @@ HeaderRank RankAsHeader(const Row& row, std::span<const Row> below,
            first->HasEntry() &&
            ClassifyType(first->cells[i]) != RowType::kUnknown;
   };
-  bool all_words = row.cells.size() == width;
+  // A spreadsheet pads a title with empty cells.
+  bool all_words =
+      row.cells.size() == width &&
+      2 * std::ranges::count(row.cells, "") < std::ssize(row.cells);
   for (size_t i = 0; i < row.cells.size(); ++i) {
     const std::string& cell = row.cells[i];
     if (ClassifyType(cell) != RowType::kUnknown && heads_types(i)) {
@@ -224,7 +227,8 @@ std::optional<TableFit> FitTable(std::string_view sample, char separator,
     split += !whole.empty() && !entry.empty() && whole != entry ? 1 : 0;
   }
   fit.certain = header.rank == kNamesChoice ||
-                (header.rank == kNamesEntries && UsualWidth(rows) * 2 > width);
+                (header.rank == kNamesEntries &&
+                 (rows.empty() || UsualWidth(rows) * 2 > width));
   // Prose has blanks, and a report has commas and citations. Where it could be
   // either, every row must fit.
   const bool all_fit =
@@ -261,12 +265,9 @@ TableReader::TableReader(Buffer& text, const TableLayout& layout)
 bool TableReader::Next() {
   for (std::string_view line; lines_.Next(line);) {
     line_number_ = lines_.number();
-    if (line_number_ == header_line_ ||
-        IsCommentRow(Trim(line), separator_, header_line_ != 0)) {
-      continue;
-    }
+    if (IsCommentRow(Trim(line), separator_, header_line_ != 0)) continue;
     splitter_.Split(line, lines_, width_);
-    if (IsBlank(cells())) continue;
+    if (line_number_ == header_line_ || IsBlank(cells())) continue;
     // Cells beyond the last column are the rest of a URL that was not quoted.
     if (cells().size() > width_ && entry_column_ + 1 == width_ &&
         separator_ != '\t' && separator_ != ' ' &&

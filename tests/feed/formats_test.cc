@@ -215,6 +215,9 @@ TEST(Tables, FindTheEntriesColumn) {
        "csv: a.test b.test"},
       {"192.0.2.1\t5\n192.0.2.2\t3\n", "csv: 192.0.2.1 192.0.2.2"},
       {"192.0.2.1 scanner\n192.0.2.2 botnet c2\n", "csv: 192.0.2.1 192.0.2.2"},
+      {"#N/A,a.test\n#2,b.test\n3,c.test\n", "csv: a.test c.test"},
+      {"Weekly report;\na.test;1\nb.test;2\n", "csv: a.test b.test"},
+      {Repeat("a.test,https://feed.test/a\n", 8), "csv: a.test"},
       {"a.test,,\nb.test,,\n", "csv: a.test b.test"},
       {"http://a.test/1,url,https://t.test/1\nb.test,domain,https://t.test/2\n",
        "csv: a.test/1 b.test"},
@@ -246,6 +249,7 @@ TEST(Tables, SurviveBadQuoting) {
        "csv: a.test/\"x\" b.test/\"y\"z c.test/1,2"},
       // A cell that holds what looks like a row lists nothing.
       {"note,url\n\"x\n1,ok.test\ny\",a.test\n,b.test\n", "csv: a.test b.test"},
+      {"\"x\ny\",a.test\nz,b.test\n", "csv: a.test b.test"},
       {"url,n\n\"http://a.test/1\n2\",1\n", "csv: a.test/12"},
       {"n,url\n" + Repeat("\"x\r\n1,ok.test\r\n\",a.test\r\n", 20000),
        "csv: a.test"},
@@ -276,7 +280,7 @@ TEST(Json, FindsRecordsAndListsAtAnyDepth) {
       {"{\"url\":\"a.test\"}\n" + Repeat("{\"a\":", 100) +
            "\n{\"url\":\"b.test\"}",
        "jsonl: a.test b.test"},
-      {"[\"a.test\"]\n[\"b.test\"]", "json: a.test b.test"},
+      {"# Daily\n[\"a.test\"]\n[\"b.test\"]", "json: a.test b.test"},
       {R"([{"url": "a.test", "ziel": "b.test"}])",
        "json: b.test",
        {.column = "ziel"}},
@@ -288,6 +292,7 @@ TEST(Refusals, NameTheCause) {
   const std::vector<Case> cases = {
       {"", "holds no rule"},
       {"# Nothing today\n", "holds no rule"},
+      {"id,url\n", "holds no rule"},
 
       {"404: Not Found", "holds no rule (line 1: not a name, URL or address)"},
       {R"({"error": "rate limit", "url": "https://feed.test"})",

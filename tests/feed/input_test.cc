@@ -30,6 +30,7 @@ std::string Pack(const char* format, const char* filter,
   if (filter != nullptr) {
     EXPECT_EQ(archive_write_add_filter_by_name(writer, filter), ARCHIVE_OK);
   }
+  archive_write_set_bytes_in_last_block(writer, 1);
   std::string bytes(size_t{1} << 20, '\0');
   size_t size = 0;
   archive_write_open_memory(writer, bytes.data(), bytes.size(), &size);
@@ -108,6 +109,8 @@ TEST(Archives, GiveAllRulesOrAnErrorWhenDamaged) {
             << packed.substr(0, 3) << " at " << i << ": " << summary;
       }
     }
+    EXPECT_THAT(Summary(packed.substr(0, packed.size() - 1)),
+                HasSubstr("damaged archive"));
     const std::string half = packed.substr(0, packed.size() / 2);
     EXPECT_THAT(Summary(half), HasSubstr("damaged archive"));
     EXPECT_THAT(ErrorOf(Read(half)), HasSubstr("/in: damaged archive"));
