@@ -13,5 +13,6 @@ if(BOOST_BLOOM_INCLUDE_DIR)
   target_include_directories(${program} SYSTEM
                              PRIVATE ${BOOST_BLOOM_INCLUDE_DIR})
   target_compile_definitions(${program} PRIVATE HAVE_BOOST_BLOOM)
-  target_compile_options(${program} PRIVATE -march=native)
+  # Highway 1.0.3 rejects -march=native on some CPUs without the definition.
+  target_compile_options(${program} PRIVATE -march=native -DHWY_WANT_AVX3_DL)
 endif()

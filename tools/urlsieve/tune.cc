@@ -109,12 +109,12 @@ std::string AsTable(std::span<const TunePoint> points) {
   for (const TunePoint& point : points) {
     const size_t bar = std::ceil(kBarWidth * point.false_positives / most);
     absl::StrAppendFormat(
-        &text, "%-7s %13s %11s %8.1f %12s %6.2f%% %16s%s\n",
+        &text, "%-7s %13s %11s %8.1f %12s %6.2f%% %16s%s%s\n",
         point.filter + (point.current ? "*" : ""), WithCommas(point.bits),
         WithCommas(point.bytes), point.bits_per_key,
         WithCommas(point.accesses_avoided), 100 * point.avoided_share(),
         WithCommas(point.false_positives),
-        bar == 0 ? "" : " " + std::string(bar, '#'));
+        bar == 0 ? "" : " ", std::string(bar, '#'));
   }
   return text;
 }
