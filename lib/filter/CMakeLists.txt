@@ -11,5 +11,6 @@ target_sources(
           murmur_probes.cc
           ribbon.cc
           ribbon_builder.cc
+          ribbon_probes.cc
           sizing.cc)
 target_link_libraries(urlsieve PRIVATE PkgConfig::urlsieve_murmurhash)

@@ -43,12 +43,6 @@ HWY_INLINE V Times(V v, uint32_t factor) {
   return hn::Mul(v, hn::Set(hn::DFromV<V>(), factor));
 }
 
-// hn::Iota goes through memory, which stalls unless `first` is a constant.
-template <class D>
-HWY_INLINE hn::Vec<D> CountFrom(D d, uint32_t first) {
-  return hn::Add(hn::Iota(d, 0), hn::Set(d, first));
-}
-
 inline constexpr uint32_t kScrambleBefore = 0xCC9E2D51;
 inline constexpr uint32_t kScrambleAfter = 0x1B873593;
 
@@ -77,10 +71,10 @@ HWY_INLINE V Finish(V state, V size) {
   return hn::Xor(state, hn::ShiftRight<16>(state));
 }
 
-// The signed `hash` modulo probes.modulus. For a negative h, the floor of h / m
-// is ~(~h / m), and ~h is below 2^31.
+// `base` plus the signed `hash` modulo probes.modulus. For a negative h, the
+// floor of h / m is ~(~h / m), and ~h is below 2^31.
 template <class V>
-HWY_INLINE V Remainder(const Probes& probes, V hash) {
+HWY_INLINE V Remainder(const Probes& probes, V hash, V base) {
   const hn::DFromV<V> d;
   const hn::RebindToSigned<decltype(d)> signed_d;
   const hn::RepartitionToWide<decltype(d)> wide_d;
@@ -93,16 +87,17 @@ HWY_INLINE V Remainder(const Probes& probes, V hash) {
       d, hn::Or(hn::ShiftRightSame(hn::MulEven(even, reciprocal), probes.shift),
                 hn::ShiftLeft<32>(hn::ShiftRightSame(
                     hn::MulEven(odd, reciprocal), probes.shift))));
-  return hn::Sub(hash, Times(hn::Xor(quotient, sign), probes.modulus));
+  return hn::Sub(hn::Add(base, hash),
+                 Times(hn::Xor(quotient, sign), probes.modulus));
 }
 
-// The hashes of one key, under kSeedLanes seeds from `first_seed` up. A loop
+// The hashes of one key, under each of `seeds`. A loop
 // as long as the key beats a fixed number of steps, mispredicted or not.
 HWY_INLINE hn::Vec<SeedTag> HashOneKey(std::string_view key,
-                                       uint32_t first_seed) {
+                                       hn::Vec<SeedTag> seeds) {
   const SeedTag d;
   const uint32_t size = key.size();
-  auto state = CountFrom(d, first_seed);
+  auto state = seeds;
   for (size_t at = 0; at + 4 <= size; at += 4) {
     const uint32_t word = Scramble(LoadFixed<uint32_t>(key.data() + at));
     state = Stir(hn::Xor(state, hn::Set(d, word)));
@@ -194,7 +189,10 @@ class BatchHashes {
               uint32_t seeds)
       : seeds_(seeds) {
     const KeyTag d;
-    for (size_t i = 0; i < keys.size(); ++i) sizes_[i] = keys[i].size();
+    for (size_t i = 0; i < keys.size(); ++i) {
+      sizes_[i] = keys[i].size();
+      __builtin_prefetch(keys[i].data());
+    }
     std::fill_n(sizes_ + keys.size(), kKeyLanes, 0);
     std::string_view padded[kKeyLanes];
     for (size_t first = 0; first < keys.size(); first += kKeyLanes) {

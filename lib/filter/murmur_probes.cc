@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "filter/bit_array.h"
-#include "urlsieve/filter.h"
 
 // SVE's vectors cannot be held in arrays, and SSSE3 cannot multiply lanes.
 #define HWY_DISABLED_TARGETS \
@@ -28,10 +27,10 @@ using Keys = std::span<const std::string_view>;
 
 uint32_t Position(const Probes& probes, std::string_view key, uint32_t i) {
   uint32_t hash = 0;
-  lmmh_x86_32(key.data(), key.size(), kFirstSeed + i, &hash);
+  lmmh_x86_32(key.data(), key.size(), probes.seeds[i], &hash);
   const int64_t modulus = probes.modulus;
   const int64_t remainder = static_cast<int32_t>(hash) % modulus;
-  return i * probes.stride + (remainder < 0 ? remainder + modulus : remainder);
+  return probes.slices[i] + (remainder < 0 ? remainder + modulus : remainder);
 }
 
 bool TestKey(const Probes& probes, const char* array, std::string_view key) {
@@ -65,20 +64,23 @@ constexpr size_t kFewKeys = 6;
 // The bits that one key's hashes pick, from hash `first` on.
 HWY_INLINE hn::Vec<SeedTag> LocateKey(const Probes& probes,
                                       std::string_view key, uint32_t first) {
-  return hn::Add(Remainder(probes, HashOneKey(key, kFirstSeed + first)),
-                 Times(CountFrom(SeedTag(), first), probes.stride));
+  const SeedTag d;
+  const auto hashes =
+      HashOneKey(key, hn::LoadU(d, probes.seeds.data() + first));
+  return Remainder(probes, hashes, hn::LoadU(d, probes.slices.data() + first));
 }
 
 // The bits that hashes `first` to `first + count` pick for each of `keys`.
 using Positions = uint32_t[BatchHashes::kMaxSeeds][kMaxKeys];
-HWY_NOINLINE void LocateKeys(Probes probes, Keys keys, uint32_t first,
-                             uint32_t count, Positions& positions) {
+HWY_NOINLINE void LocateKeys(const Probes& HWY_RESTRICT probes, Keys keys,
+                             uint32_t first, uint32_t count,
+                             Positions& positions) {
   const KeyTag d;
-  const BatchHashes hashes(keys, kFirstSeed + first, count);
+  const BatchHashes hashes(keys, probes.seeds[first], count);
   for (uint32_t h = 0; h < count; ++h) {
-    const auto slice = hn::Set(d, (first + h) * probes.stride);
+    const auto slice = hn::Set(d, probes.slices[first + h]);
     for (size_t i = 0; i < keys.size(); i += kKeyLanes) {
-      hn::Store(hn::Add(slice, Remainder(probes, hashes.Get(h, i))), d,
+      hn::Store(Remainder(probes, hashes.Get(h, i), slice), d,
                 &positions[h][i]);
     }
   }
@@ -100,10 +102,8 @@ HWY_INLINE V GatherBits(const char* array, V positions) {
 HWY_INLINE bool TestHashes(const Probes& probes, const char* array,
                            std::string_view key, uint32_t first) {
   const SeedTag d;
-  const auto used = hn::Lt(hn::Iota(d, 0), hn::Set(d, probes.hashes - first));
-  const auto bits = GatherBits(
-      array, hn::IfThenElseZero(used, LocateKey(probes, key, first)));
-  return hn::AllFalse(d, hn::AndNot(hn::TestBit(bits, hn::Set(d, 1)), used));
+  const auto bits = GatherBits(array, LocateKey(probes, key, first));
+  return hn::AllTrue(d, hn::TestBit(bits, hn::Set(d, 1)));
 }
 
 HWY_NOINLINE bool TestHashesFrom(const Probes& probes, const char* array,
@@ -134,13 +134,15 @@ HWY_INLINE void Sift(const Probes& probes, const char* array, Keys keys,
   }
 }
 
-// Two hashes turn away most absent keys, and only the rest get the others.
+// Works in rounds: the first turns away most absent keys, at little cost.
 void TestSomeKeys(const Probes& probes, const char* array, Keys keys,
                   bool* answers) {
+  constexpr uint32_t kFirstRoundHashes = 2;
+  constexpr uint32_t kLaterRoundHashes = 5;
   HWY_ALIGN uint32_t passed[kMaxKeys];
   uint32_t places[kMaxKeys];  // Where each of `left` is in `keys`.
   union Survivors {
-    Survivors() {}  // Clearing them would cost a small batch dearly.
+    Survivors() {}  // Leaves them unset: clearing would slow a small batch.
     std::string_view keys[kMaxKeys];
   } survivors;
   std::fill_n(answers, keys.size(), false);
@@ -149,7 +151,8 @@ void TestSomeKeys(const Probes& probes, const char* array, Keys keys,
   uint32_t first = 0;
   while (first < probes.hashes && left.size() >= kFewKeys) {
     const uint32_t count =
-        std::min(first == 0 ? 2U : 5U, probes.hashes - first);
+        std::min(first == 0 ? kFirstRoundHashes : kLaterRoundHashes,
+                 probes.hashes - first);
     Sift(probes, array, left, first, count, passed);
     size_t kept = 0;
     for (size_t i = 0; i < left.size(); ++i) {
@@ -221,9 +224,15 @@ HWY_EXPORT(SetKeys);
 Probes::Probes(int count, uint32_t span, bool sliced)
     : hashes(count),
       modulus(span),
-      stride(sliced ? span : 0),
       shift(31 + std::bit_width(span - 1)),
-      reciprocal(((uint64_t{1} << shift) + span - 1) / span) {}
+      reciprocal(((uint64_t{1} << shift) + span - 1) / span) {
+  constexpr uint32_t kFirstSeed = 41;
+  for (uint32_t i = 0; i < seeds.size(); ++i) {
+    const uint32_t hash = std::min(i, hashes - 1);
+    seeds[i] = kFirstSeed + hash;
+    slices[i] = sliced ? span * hash : 0;
+  }
+}
 
 bool TestKey(const Probes& probes, const char* array, std::string_view key) {
   return HWY_DYNAMIC_DISPATCH(TestKey)(probes, array, key);

@@ -3,26 +3,30 @@
 #ifndef URLSIEVE_FILTER_MURMUR_PROBES_H_
 #define URLSIEVE_FILTER_MURMUR_PROBES_H_
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
 
+#include "urlsieve/filter.h"
+
 namespace urlsieve::filter_internal {
 
-inline constexpr uint32_t kFirstSeed = 41;
-
-// Hash i picks bit i * stride + (hash mod modulus). Its seed is kFirstSeed + i,
-// it is read as a signed number, and the remainder is never negative.
+// Hash i picks bit slices[i] + (hash mod modulus), where the hash is read as a
+// signed number and the remainder is never negative.
 struct Probes {
   // `span` becomes the modulus, and is from 1 to 2^31.
   Probes(int count, uint32_t span, bool sliced);
 
   uint32_t hashes;
   uint32_t modulus;
-  uint32_t stride;
   // For x below 2^31, x / modulus is (x * reciprocal) >> shift.
   int shift;
   uint32_t reciprocal;
+  // Each hash's seed and first bit. The last hash is repeated to the end, so
+  // that a vector's spare lanes need no mask.
+  std::array<uint32_t, kMaxFilterHashes + 8> seeds;
+  std::array<uint32_t, kMaxFilterHashes + 8> slices;
 };
 
 // `array` is BitArray::data().

@@ -49,22 +49,15 @@ double RibbonLayout::ErrorWith(uint64_t words) const {
   return error + arriving;
 }
 
-// The two blocks that a key's equation spans.
-struct Ribbon::Place {
-  const char* first;
-  const char* second;
-  uint64_t hash;
-  uint32_t shift;  // Where the key starts in the first block.
-  uint32_t columns;
-};
-
 Ribbon::Ribbon(RibbonLayout layout, uint64_t words, std::string storage,
                size_t offset)
     : layout_(std::move(layout)),
       words_(words),
       columns_(layout_.blocks(), words),
       storage_(std::move(storage)),
-      offset_(offset) {}
+      offset_(offset) {
+  storage_.resize(std::max(storage_.size(), offset + words * 8 + kRibbonSlack));
+}
 
 absl::StatusOr<Ribbon> Ribbon::Adopt(std::string&& file,
                                      std::string_view body) {
@@ -102,7 +95,7 @@ void Ribbon::AppendTo(std::string& out) const {
   out += layout_.thresholds;
 }
 
-inline Ribbon::Place Ribbon::Locate(std::string_view key) const {
+inline RibbonProbe Ribbon::Locate(std::string_view key) const {
   uint64_t hash = HashKey(key);
   for (const Layer& layer : layout_.layers) {
     const uint64_t start = layer.StartOf(hash);
@@ -110,51 +103,37 @@ inline Ribbon::Place Ribbon::Locate(std::string_view key) const {
         layout_.BumpedSlots(layer, start / kBucketSlots)) {
       const uint64_t slot = layer.first_slot + start;
       const uint64_t block = slot / kBlockSlots;
-      const uint32_t shift = slot % kBlockSlots;
-      const uint32_t columns = columns_.CountIn(block);
-      const char* first = solution() + columns_.FirstWordOf(block) * 8;
-      return {first, shift == 0 ? first : first + columns * 8, hash, shift,
-              columns};
+      const uint64_t shift = slot % kBlockSlots;
+      const Equation equation(hash);
+      return {solution() + columns_.FirstWordOf(block) * 8,
+              equation.coefficients << shift,
+              equation.coefficients >> 1 >> (63 - shift), equation.fingerprint,
+              static_cast<uint32_t>(columns_.CountIn(block))};
     }
     hash = NextLayerHash(hash);
   }
-  return {solution(), solution(), hash, 0, 0};
-}
-
-inline bool Ribbon::Satisfies(const Place& place) {
-  // Stopping at the first wrong column would be a branch on a coin toss.
-  constexpr uint32_t kColumnsBeforeLooking = 6;
-  const Equation equation(place.hash);
-  const uint64_t in_first = equation.coefficients << place.shift;
-  const uint64_t in_second = equation.coefficients >> 1 >> (63 - place.shift);
-  uint32_t wrong = 0;
-  for (uint32_t i = 0; i < place.columns; ++i) {
-    if (i == kColumnsBeforeLooking && wrong % 2 != 0) break;
-    const uint64_t picked =
-        (LoadFixed<uint64_t>(place.first + i * 8) & in_first) ^
-        (LoadFixed<uint64_t>(place.second + i * 8) & in_second);
-    wrong |= __builtin_parityll(picked) ^ (equation.fingerprint >> i);
-  }
-  return wrong % 2 == 0;
+  return {solution(), 0, 0, 0, 0};
 }
 
 bool Ribbon::MayContain(std::string_view key) const {
-  return Satisfies(Locate(key));
+  const RibbonProbe probe = Locate(key);
+  bool answer = false;
+  TestRibbonProbes({&probe, 1}, &answer);
+  return answer;
 }
 
 void Ribbon::MayContainBatch(std::span<const std::string_view> keys,
                              std::span<bool> answers) const {
   assert(answers.size() >= keys.size());
-  constexpr size_t kInFlight = 32;
-  Place places[kInFlight];
+  constexpr size_t kInFlight = 64;
+  RibbonProbe probes[kInFlight];
   for (size_t done = 0; done < keys.size(); done += kInFlight) {
     const size_t count = std::min(kInFlight, keys.size() - done);
     for (size_t i = 0; i < count; ++i) {
-      places[i] = Locate(keys[done + i]);
-      __builtin_prefetch(places[i].first);
-      __builtin_prefetch(places[i].second);
+      probes[i] = Locate(keys[done + i]);
+      __builtin_prefetch(probes[i].block);
     }
-    for (size_t i = 0; i < count; ++i) answers[done + i] = Satisfies(places[i]);
+    TestRibbonProbes({probes, count}, &answers[done]);
   }
 }
 

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "filter/ribbon_probes.h"
 #include "urlsieve/filter.h"
 
 namespace urlsieve::filter_internal {
@@ -123,9 +124,7 @@ class Ribbon {
   FilterInfo info() const;
 
  private:
-  struct Place;
-  Place Locate(std::string_view key) const;
-  static bool Satisfies(const Place& place);
+  RibbonProbe Locate(std::string_view key) const;
   const char* solution() const { return storage_.data() + offset_; }
 
   RibbonLayout layout_;

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "base/status.h"
@@ -28,7 +29,18 @@ uint64_t BlocksFor(uint64_t keys) {
 
 // Keys with one hash have one equation, so dropping the repeats loses none.
 void SortAndMerge(std::vector<uint64_t>& hashes) {
-  std::sort(hashes.begin(), hashes.end());
+  // Hashes spread evenly, so their top bits all but sort them.
+  const int bin_bits = std::bit_width(hashes.size() / 4 + 1);
+  const auto bin = [&](uint64_t hash) { return hash >> (64 - bin_bits); };
+  std::vector<size_t> bounds((size_t{1} << bin_bits) + 1);
+  for (const uint64_t hash : hashes) ++bounds[bin(hash)];
+  std::partial_sum(bounds.begin(), bounds.end(), bounds.begin());
+  std::vector<uint64_t> sorted(hashes.size());
+  for (const uint64_t hash : hashes) sorted[--bounds[bin(hash)]] = hash;
+  for (size_t i = 0; i + 1 < bounds.size(); ++i) {
+    std::sort(sorted.begin() + bounds[i], sorted.begin() + bounds[i + 1]);
+  }
+  hashes = std::move(sorted);
   hashes.erase(std::unique(hashes.begin(), hashes.end()), hashes.end());
 }
 
@@ -60,7 +72,7 @@ class RibbonBuilder {
   Ribbon Solve(uint64_t words) && {
     if (words == 0) return {{layout_.keys, {}, {}}, 0, {}, 0};
     const Columns columns(layout_.blocks(), words);
-    std::string solution(words * 8, '\0');
+    std::string solution(words * 8 + kRibbonSlack, '\0');
     // For each column, the 64 slots from the current one on.
     std::array<uint64_t, kMaxColumns> window = {};
     for (uint64_t slot = coefficients_.size(); slot-- > 0;) {

@@ -11,6 +11,7 @@
 #include "filter/envelope.h"
 #include "support/files.h"
 #include "support/status.h"
+#include "support/vector_targets.h"
 
 namespace urlsieve::testing {
 namespace {
@@ -280,6 +281,19 @@ TEST(RibbonFilterTest, KeepsToAnyBudget) {
     const double expected = filter->info().expected_error;
     EXPECT_NEAR(MeasuredError(*filter), expected, expected * 0.2 + 1e-6);
     EXPECT_LT(expected, 1.2 * std::exp2(-std::min(bits / 20'000.0, 32.0)));
+  }
+}
+
+TEST(RibbonFilterTest, AnswersAlikeOnEveryVectorTarget) {
+  const Numbers numbers(0, 50'000);
+  const Keys listed = numbers.keys().first(1000);
+  for (const uint64_t bits : {500, 5000, 8700, 10'000, 25'000, 40'000}) {
+    const auto filter = Reloaded(Must(RibbonFilter::WithBits(listed, bits)));
+    const size_t passed = Passed(*filter, numbers.keys());
+    ForEachVectorTarget([&] {
+      EXPECT_EQ(Passed(*filter, listed), 1000U);
+      EXPECT_EQ(Passed(*filter, numbers.keys()), passed);
+    });
   }
 }
 

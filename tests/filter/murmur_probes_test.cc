@@ -40,23 +40,27 @@ class Fenced {
   char* start_;
 };
 
-std::vector<uint64_t> ModelPositions(const Probes& probes,
-                                     std::string_view key) {
-  const int64_t modulus = probes.modulus;
+struct Shape {
+  int hashes;
+  uint32_t modulus;
+  bool sliced;
+};
+
+std::vector<uint64_t> ModelPositions(const Shape& shape, std::string_view key) {
+  const int64_t modulus = shape.modulus;
   std::vector<uint64_t> positions;
-  for (uint32_t i = 0; i < probes.hashes; ++i) {
+  for (int i = 0; i < shape.hashes; ++i) {
     uint32_t hash = 0;
     lmmh_x86_32(key.data(), key.size(), 41 + i, &hash);
-    positions.push_back(i * probes.stride +
+    positions.push_back((shape.sliced ? i * modulus : 0) +
                         (static_cast<int32_t>(hash) % modulus + modulus) %
                             modulus);
   }
   return positions;
 }
 
-bool ModelPasses(const Probes& probes, const char* array,
-                 std::string_view key) {
-  return std::ranges::all_of(ModelPositions(probes, key), [&](uint64_t bit) {
+bool ModelPasses(const Shape& shape, const char* array, std::string_view key) {
+  return std::ranges::all_of(ModelPositions(shape, key), [&](uint64_t bit) {
     return (array[bit / 8] & (0x80 >> bit % 8)) != 0;
   });
 }
@@ -94,12 +98,6 @@ class MurmurProbesTest : public ::testing::Test {
   Keys keys_;
 };
 
-struct Shape {
-  int hashes;
-  uint32_t modulus;
-  bool sliced;
-};
-
 constexpr Shape kShapes[] = {
     {7, 5'000'000, false}, {7, 1, false},     {1, 2, false},
     {2, 3, true},          {3, 65'536, true}, {4, 65'537, false},
@@ -120,7 +118,7 @@ TEST_F(MurmurProbesTest, SetsTheModelsBits) {
       InBatches([&](const Keys& keys) {
         SetKeys(probes, actual.data(), keys);
         for (const std::string_view key : keys) {
-          for (const uint64_t bit : ModelPositions(probes, key)) {
+          for (const uint64_t bit : ModelPositions(shape, key)) {
             expected[bit / 8] |= 0x80 >> bit % 8;
           }
         }
@@ -146,7 +144,7 @@ TEST_F(MurmurProbesTest, GivesTheModelsAnswers) {
         answers.fill(true);
         TestKeys(probes, array, keys, answers.data());
         for (size_t i = 0; i < keys.size(); ++i) {
-          const bool expected = ModelPasses(probes, array, keys[i]);
+          const bool expected = ModelPasses(shape, array, keys[i]);
           ASSERT_EQ(answers[i], expected)
               << shape.hashes << " " << shape.modulus;
           ASSERT_EQ(TestKey(probes, array, keys[i]), expected);
@@ -166,7 +164,8 @@ TEST_F(MurmurProbesTest, DividesExactlyUpToTheLargestSize) {
       const Fenced array(BitArray::PaddedBytes(modulus));
       SetKeys(probes, array.begin(), keys_);
       for (const std::string_view key : keys_) {
-        ASSERT_TRUE(ModelPasses(probes, array.begin(), key)) << modulus;
+        ASSERT_TRUE(ModelPasses({7, modulus, false}, array.begin(), key))
+            << modulus;
         ASSERT_TRUE(TestKey(probes, array.begin(), key)) << modulus;
       }
     }

@@ -29,6 +29,7 @@ namespace {
 using Keys = std::span<const std::string_view>;
 
 constexpr size_t kListedKeys = 1'000'000;
+constexpr size_t kAskedKeys = 200'000;  // About as many as the benign URLs.
 constexpr double kError = 0.01;
 constexpr size_t kBatchSize = 256;
 
@@ -85,14 +86,17 @@ struct Workload {
 
 std::vector<Workload> Workloads() {
   const auto listed = std::span(ListedDomains()).first(kListedKeys);
-  const auto others = std::span(ListedDomains()).subspan(kListedKeys);
+  const auto others = std::span(ListedDomains()).last(kAskedKeys);
   static const KeySet kFixed(listed, TwentyBytes);
-  static const KeySet kOtherFixed(others, TwentyBytes);
+  static const KeySet kOtherFixed(others, [](std::string_view name) {
+    // Marked, since two names may share their first twenty bytes.
+    return TwentyBytes('~' + std::string(name));
+  });
   static const KeySet kNames(listed, std::identity());
   static const KeySet kHosts(BenignUrls(), Host);
   static const KeySet kPaths(BenignUrls(), LongPath);
   return {{"20_bytes_absent", kFixed.keys(), kOtherFixed.keys()},
-          {"20_bytes_present", kFixed.keys(), kFixed.keys()},
+          {"20_bytes_present", kFixed.keys(), kFixed.keys().first(kAskedKeys)},
           {"hosts", kNames.keys(), kHosts.keys()},
           {"paths", kNames.keys(), kPaths.keys()}};
 }
@@ -203,6 +207,8 @@ std::vector<Subject> Subjects() {
     if (hwy::SupportedTargets() & HWY_AVX3) {
       subjects.push_back(
           {"classic" + how + "_avx2", classic, HWY_AVX3 | HWY_AVX3_DL});
+      subjects.push_back(
+          {"ribbon" + how + "_avx2", ribbon, HWY_AVX3 | HWY_AVX3_DL});
     }
     subjects.push_back({"sliced" + how, sliced});
     subjects.push_back({"scalable" + how, scalable});

@@ -113,8 +113,8 @@ std::string AsTable(std::span<const TunePoint> points) {
         point.filter + (point.current ? "*" : ""), WithCommas(point.bits),
         WithCommas(point.bytes), point.bits_per_key,
         WithCommas(point.accesses_avoided), 100 * point.avoided_share(),
-        WithCommas(point.false_positives),
-        bar == 0 ? "" : " ", std::string(bar, '#'));
+        WithCommas(point.false_positives), bar == 0 ? "" : " ",
+        std::string(bar, '#'));
   }
   return text;
 }
