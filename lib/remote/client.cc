@@ -3,13 +3,15 @@
 #include <curl/curl.h>
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
 namespace urlsieve::remote {
 namespace {
 
 constexpr size_t kMaxAtOnce = 16;
+// Bounds how late a deadline is seen. It also bounds a stall of libcurl 7.88,
+// which now and then sleeps on an HTTP/2 transfer that could go on.
+constexpr int kLongestSleepMs = 10;
 
 }  // namespace
 
@@ -28,7 +30,7 @@ class Client::Session {
     while (true) {
       while (!waiting_.empty() && running_.size() < kMaxAtOnce) StartNext();
       if (running_.empty()) return;
-      Wait();
+      curl_multi_poll(multi_.get(), nullptr, 0, kLongestSleepMs, nullptr);
       int unused = 0;
       curl_multi_perform(multi_.get(), &unused);
       while (CURLMsg* message = curl_multi_info_read(multi_.get(), &unused)) {
@@ -59,21 +61,11 @@ class Client::Session {
     curl_multi_add_handle(multi_.get(), running_.back().handle());
   }
 
-  Jobs::iterator MostUrgent() {
-    return std::ranges::min_element(running_, {}, &Job::deadline);
-  }
-
-  // Returns at once if libcurl has work to do, such as a new request.
-  void Wait() {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(
-        MostUrgent()->deadline() - Clock::now());
-    curl_multi_poll(multi_.get(), nullptr, 0,
-                    std::max<int>(0, static_cast<int>(left.count())), nullptr);
-  }
-
   void EndOverdue() {
-    while (!running_.empty() && MostUrgent()->deadline() <= Clock::now()) {
-      End(MostUrgent(), CURLE_OPERATION_TIMEDOUT);
+    while (!running_.empty()) {
+      const auto job = std::ranges::min_element(running_, {}, &Job::deadline);
+      if (job->deadline() > Clock::now()) return;
+      End(job, CURLE_OPERATION_TIMEDOUT);
     }
   }
 

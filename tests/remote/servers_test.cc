@@ -150,11 +150,14 @@ TEST_F(WithNginx, VerifiesTlsAndNeverLeavesIt) {
 
 TEST_F(WithNginx, CommandsPrintWhatTheyDoForTheFile) {
   const std::string https = " --ca-file ca.pem -d " + nginx_->Https("db");
+  folder_.Write("page", "http://old7.example/\n");
   const std::string http = nginx_->Http("db");
   for (const auto& [remote, local] : std::map<std::string, std::string>{
            {"check old7.example x.test" + https,
             "check old7.example x.test -d db"},
            {"explain old7.example" + https, "explain old7.example -d db"},
+           {"scan page" + https, "scan page -d db"},
+           {"squid <page" + https, "squid <page -d db"},
            {"inspect --verify " + http, "inspect --verify db"},
            {"export --format hosts " + http, "export --format hosts db"},
            {"diff db " + http, "diff db db"}}) {
@@ -166,59 +169,90 @@ TEST_F(WithNginx, CommandsPrintWhatTheyDoForTheFile) {
   }
 }
 
-// Ports for each of SeaweedFS's servers, S3 first.
-std::string WeedPorts(int& s3_port) {
-  const std::array<Socket, 8> sockets;
-  s3_port = sockets[0].port();
-  std::string flags;
-  const auto* socket = sockets.begin();
-  for (const char* server : {"s3", "master", "volume", "filer"}) {
-    for (const char* flag : {".port=", ".port.grpc="}) {
-      absl::StrAppend(&flags, " -", server, flag, socket++->port());
-    }
+// An S3 server with one bucket, which anyone may read and one user may write.
+class SeaweedFs {
+ public:
+  explicit SeaweedFs(const TempDir& folder) : folder_(folder) {
+    folder.Write("users.json", R"({"identities": [
+        {"name": "anonymous", "actions": ["Read"]},
+        {"name": "publisher", "actions": ["Admin", "Read", "Write"],
+         "credentials": [{"accessKey": "test", "secretKey": "test"}]}]})");
+    const std::string ports = ChoosePorts();
+    daemon_.emplace(
+        folder.path(),
+        "weed server -s3 -s3.config=users.json -dir=. -ip=127.0.0.1 "
+        "-ip.bind=127.0.0.1 -master.telemetry=false -s3.port.iceberg=0 "
+        "-master.volumeSizeLimitMB=64 -volume.minFreeSpace=0 "
+        "-s3.localSocket=s3.sock -filer.localSocket=filer.sock" +
+            ports,
+        s3_port_, SIGKILL);
   }
-  return flags;
-}
+
+  ~SeaweedFs() {
+    for (const std::string& path : leftovers_) unlink(path.c_str());
+  }
+
+  std::string bucket() const {
+    return absl::StrCat("http://127.0.0.1:", s3_port_, "/lists");
+  }
+
+  // The port opens before the server is ready.
+  bool Upload(const std::string& file) const {
+    const std::string curl =
+        "curl -sf --aws-sigv4 aws:amz:us-east-1:s3 -u test:test "
+        "-H 'x-amz-content-sha256: UNSIGNED-PAYLOAD' " +
+        bucket();
+    const std::string script =
+        absl::StrCat(curl, " -X PUT; ", curl, "/ -T ", file);
+    return Eventually([&] { return Shell(folder_, script).exit_code == 0; });
+  }
+
+ private:
+  std::string ChoosePorts() {
+    const std::array<Socket, 8> sockets;
+    s3_port_ = sockets[0].port();
+    std::string flags;
+    const auto* socket = sockets.begin();
+    for (const char* server : {"s3", "master", "volume", "filer"}) {
+      const int http = socket++->port();
+      const int grpc = socket++->port();
+      absl::StrAppend(&flags, " -", server, ".port=", http, " -", server,
+                      ".port.grpc=", grpc);
+      leftovers_.push_back(
+          absl::StrCat("/tmp/seaweedfs-", server, "-grpc-", grpc, ".sock"));
+    }
+    return flags;
+  }
+
+  const TempDir& folder_;
+  int s3_port_ = 0;
+  std::vector<std::string> leftovers_;
+  std::optional<Daemon> daemon_;
+};
 
 TEST(WithS3, VerdictsAgreeAndAnUploadIsFollowed) {
   const TempDir folder;
   if (Shell(folder, "command -v weed && command -v curl").exit_code != 0) {
     GTEST_SKIP() << "SeaweedFS's weed is not on the PATH";
   }
-  int port = 0;
-  const std::string ports = WeedPorts(port);
-  const Daemon weed(
-      folder.path(),
-      "weed server -s3 -dir=. -ip=127.0.0.1 -ip.bind=127.0.0.1 "
-      "-master.telemetry=false -master.volumeSizeLimitMB=64 "
-      "-volume.minFreeSpace=0 -s3.port.iceberg=0 -s3.localSocket=s3.sock "
-      "-filer.localSocket=filer.sock" +
-          ports,
-      port, SIGKILL);
-  const std::string bucket = absl::StrCat("http://127.0.0.1:", port, "/lists");
-  const auto upload = [&] {
-    const std::string script =
-        absl::StrCat("curl -sX PUT ", bucket, "; curl -fT db ", bucket, "/db");
-    return Eventually([&] { return Shell(folder, script).exit_code == 0; });
-  };
-
+  const SeaweedFs s3(folder);
   Entries urls = Names("old", 4000);
   folder.Write("db", Listing("old"));
   if (HasTestData()) {
     urls = ReadLines(DataPath("large/urls-benign.txt.gz"));
     std::ranges::move(WriteRealList(folder), std::back_inserter(urls));
   }
-  ASSERT_TRUE(upload());
+  ASSERT_TRUE(s3.Upload("db"));
   RemoteOptions options;
   options.timeout = std::chrono::minutes(1);
   options.poll_interval = {};
-  Screener screener = Must(OpenRemote(bucket + "/db", options));
+  Screener screener = Must(OpenRemote(s3.bucket() + "/db", options));
   EXPECT_EQ(DescribeAll(screener, urls),
             DescribeAll(Must(Screener::Open(folder.Path("db"))), urls));
   EXPECT_FALSE(Must(screener.Reload()));
 
   folder.Write("db", Listing("new"));
-  ASSERT_TRUE(upload());
+  ASSERT_TRUE(s3.Upload("db"));
   EXPECT_TRUE(Must(screener.Reload()));
   EXPECT_TRUE(Blocks(screener, "new7.example"));
 }

@@ -28,6 +28,7 @@ struct Way {
   const Traffic& (*traffic)();
   size_t batch_size;
   bool has_cache;  // If so, it is warm.
+  size_t most_urls = SIZE_MAX;
 };
 
 Screener Open(const Server& server, bool has_cache) {
@@ -39,7 +40,8 @@ Screener Open(const Server& server, bool has_cache) {
 
 void Screen(State& state, const Server& server, const Way& way) {
   const Screener screener = Open(server, way.has_cache);
-  const Urls urls = way.traffic().urls();
+  Urls urls = way.traffic().urls();
+  urls = urls.first(std::min(urls.size(), way.most_urls));
   std::vector<Result> results(way.batch_size);
   const auto screen_all = [&] {
     for (size_t start = 0; start < urls.size(); start += way.batch_size) {
@@ -104,7 +106,7 @@ void RunAll(const std::string& folder) {
          {Way{"batch_cached", MainTraffic, kBatchSize, true},
           Way{"batch", MainTraffic, kBatchSize, false},
           Way{"single", MainTraffic, 1, false},
-          Way{"all_listed", ListedTraffic, kBatchSize, false}}) {
+          Way{"all_listed", ListedTraffic, kBatchSize, false, 10000}}) {
       Add(prefix + way.name, Screen, server, way);
     }
     Add(prefix + "ask_every_time", AskEveryTime, server);

@@ -39,6 +39,11 @@ absl::Status ReadHeaders(const std::string& path,
   }
 }
 
+void PrintReloadError(const absl::Status& error) {
+  PrintError(absl::UnavailableError("keeping the database in use: " +
+                                    std::string(error.message())));
+}
+
 }  // namespace
 
 void LocationOptions::Declare(Options& options) {
@@ -90,10 +95,7 @@ absl::StatusOr<Screener> LocationOptions::OpenScreener(
   // Reload() sends nothing until a poll is due.
   options.reload_interval =
       std::clamp(remote.poll_interval, milliseconds(10), milliseconds(1000));
-  options.on_reload_error = [](const absl::Status& error) {
-    PrintError(absl::UnavailableError("keeping the database in use: " +
-                                      std::string(error.message())));
-  };
+  if (!options.on_reload_error) options.on_reload_error = PrintReloadError;
   return OpenRemote(location, remote, options);
 }
 

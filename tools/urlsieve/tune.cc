@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "command.h"
 #include "json.h"
+#include "location.h"
 #include "output.h"
 #include "same_file.h"
 #include "string_list.h"
@@ -152,7 +153,7 @@ class Tune : public Command {
   absl::StatusOr<Exit> Run() override {
     URLSIEVE_TRY(RefuseToOverwrite(database_, svg_));
     URLSIEVE_TRY(RefuseToOverwrite(source_.file, svg_));
-    URLSIEVE_ASSIGN(const Database database, Database::Open(database_));
+    URLSIEVE_ASSIGN(const Database database, OpenDatabase(database_));
     StringList traffic;
     URLSIEVE_TRY(source_.AnswerAll(
         [&](Urls urls, std::string&) { traffic.Append(urls); }));
