@@ -24,16 +24,22 @@ inline size_t DecodeQuotedByte(std::string_view text, std::string& out) {
   return 3;
 }
 
-// An encoder leaves no "=" bare. So a query has "=3D" in it, and one that
-// seems quoted without that is just a query, such as "?id=42".
+// An encoder leaves no "=" bare and writes upper-case hex. So a quoted query
+// has "=3D" in it, and "?id=42" is just a query.
 inline bool LooksQuoted(std::string_view text) {
-  if (text.find("=3D") != std::string_view::npos) return true;
-  const size_t equals = text.find('=');
-  if (text.find('?') < equals && SoftBreakLength(text.substr(equals)) == 0) {
-    return false;
+  constexpr size_t kNone = std::string_view::npos;
+  if (text.find("=3D") != kNone) return true;
+  const size_t query = text.find('?');
+  for (size_t at = text.find('='); at != kNone; at = text.find('=', at + 1)) {
+    if (const size_t soft_break = SoftBreakLength(text.substr(at))) {
+      // In a list of links, some end in "=".
+      if (text.substr(at + soft_break).starts_with("http")) return false;
+    } else if (at > query || !HexAt(text, at + 1, 2) || text[at + 1] >= 'a' ||
+               text[at + 2] >= 'a') {
+      return false;
+    }
   }
-  // Nor is a line that ends in "=" likely to run on into the next link.
-  return text.find("\nhttp") == std::string_view::npos;
+  return true;
 }
 
 inline constexpr Escapes kQuotedPrintableEscapes = {

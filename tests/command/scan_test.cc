@@ -176,9 +176,12 @@ TEST_F(ScanCommand, ClamAvExampleSeesEveryLayerOnEveryScan) {
   EXPECT_EQ(outcome.exit_code, 1);
 
   EXPECT_EQ(Run("seq 99 > ok.txt; urlsieve-clamav db ok.txt").exit_code, 0);
-  const Outcome too_large = Run("truncate -s 3G big; urlsieve-clamav db big");
-  EXPECT_THAT(too_large.err, HasSubstr("big: not fully scanned"));
-  EXPECT_EQ(too_large.exit_code, 2);
+  Run("truncate -s 3G big; cmake -E tar cf ok.zst --zstd ok.txt");
+  for (const std::string file : {"big", "ok.zst", "."}) {
+    const Outcome unseen = Run("urlsieve-clamav db " + file);
+    EXPECT_THAT(unseen.err, HasSubstr(file + ": not fully scanned"));
+    EXPECT_EQ(unseen.exit_code, 2);
+  }
 }
 
 }  // namespace

@@ -169,6 +169,7 @@ TEST(Extractor, EndsUrlsSensibly) {
       {"[http://[2001:db8::1]/x]", "http://[2001:db8::1]/x"},
       {"http://a.test%s", "http://a.test"},
       {"http://a.test/?id=42", "http://a.test/?id=42"},
+      {"href=\"http://a.test/a=face\"", "http://a.test/a=face"},
       {"http://a.test/x=\nhttp://b.test", "http://a.test/x=", "http://b.test"},
       {"http://a.test/xhttp://b.test/y@https://c.test", "http://a.test/x",
        "http://b.test/y", "https://c.test"},

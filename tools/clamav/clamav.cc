@@ -5,10 +5,12 @@
 #include <clamav.h>
 
 #include <cstdint>
+#include <filesystem>
 #include <iostream>
 #include <memory>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "urlsieve/scanner.h"
 
@@ -52,6 +54,11 @@ class Host {
 
   void ScanFile(const char* path) {
     path_ = path;
+    // libclamav calls a directory, a pipe or a device clean.
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(path, error)) {
+      return Doubt(error ? error.message() : "not a regular file");
+    }
     cl_scan_options options = {};
     options.parse = ~0U;
     // Without these, what is too large or encrypted would pass as clean.
@@ -62,6 +69,7 @@ class Host {
     const char* alert = nullptr;
     const cl_error_t outcome = cl_scanfile_callback(
         path, &alert, nullptr, engine_.get(), &options, this);
+    EnterLayer(0);
     if (outcome != CL_CLEAN) {
       Doubt(alert != nullptr ? alert : cl_strerror(outcome));
     }
@@ -80,6 +88,7 @@ class Host {
                                  const char* bytes, uint32_t depth,
                                  uint32_t /*attributes*/, void* context) {
     Host& host = *static_cast<Host*>(context);
+    host.EnterLayer(depth);
     host.layer_ = host.path_;
     for (uint32_t level = 1; level <= depth; ++level) {
       const char* part = level < depth ? ancestors[level] : name;
@@ -88,10 +97,19 @@ class Host {
     if (bytes == nullptr) {
       host.Doubt("a layer could not be read");
     } else {
-      host.scanner_.Finish({bytes, size});
+      host.packed_format_ = host.scanner_.Finish({bytes, size}).packed_format;
     }
     // CL_VIRUS would end the scan, and leave the layers within unseen.
     return CL_CLEAN;
+  }
+
+  // A compressed layer with no layer within it is one that libclamav passed by.
+  void EnterLayer(uint32_t depth) {
+    if (!packed_format_.empty() && depth <= depth_) {
+      Doubt(layer_ + " was not unpacked (" + std::string(packed_format_) + ")");
+    }
+    packed_format_ = {};
+    depth_ = depth;
   }
 
   void Print(const urlsieve::Finding& finding) {
@@ -114,6 +132,8 @@ class Host {
       nullptr, cl_engine_free};
   std::string path_;
   std::string layer_;
+  uint32_t depth_ = 0;
+  std::string_view packed_format_;
   bool blocked_ = false;
   bool in_doubt_ = false;
 };

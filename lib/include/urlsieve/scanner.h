@@ -53,9 +53,9 @@ class URLSIEVE_EXPORT Scanner {
   ~Scanner();
 
   // Limits the next input to the URLs from offset `begin` to `end`, so that
-// threads can share out a large file: a URL that spans two parts is reported
-// for one. Returns the offset, a little before `begin`, from which to feed
-// the input for as long as Feed() returns true.
+  // threads can share out a large file: a URL that spans two parts is reported
+  // for one. Returns the offset, a little before `begin`, from which to feed
+  // the input for as long as Feed() returns true.
   uint64_t SelectPart(uint64_t begin, uint64_t end);
 
   // Takes the input's next bytes. Their findings may come from a later call.
