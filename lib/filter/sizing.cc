@@ -84,8 +84,11 @@ BloomSize SizeOfStage(double capacity, double error) {
   const uint64_t largest_slice = kMaxFilterBits / hashes;
   capacity = std::floor(
       std::min(capacity, log_clear / std::log1p(-1.0 / largest_slice)));
+  // Several standard deviations, so that a stage seldom fills early.
+  const double spare = std::sqrt(capacity) + 1;
   const uint64_t slice = std::min<uint64_t>(
-      std::ceil(-1 / std::expm1(log_clear / capacity)), largest_slice);
+      std::ceil(-1 / std::expm1(log_clear / (capacity + spare))),
+      largest_slice);
   return {slice * hashes, hashes, static_cast<uint64_t>(capacity)};
 }
 

@@ -28,7 +28,7 @@ absl::StatusOr<BloomSize> SizeByCapacity(uint64_t capacity, double error);
 // Whole bytes that reach `error` with a bit file's number of hashes.
 absl::StatusOr<BloomSize> SizeOfBitFile(uint64_t capacity, double error);
 
-// Equal slices that reach `error` at `capacity` keys, however few those are.
+// Equal slices that keep to `error` at `capacity` keys, however few those are.
 // Where that would pass a limit, it gives the nearest size within it.
 BloomSize SizeOfStage(double capacity, double error);
 

@@ -122,7 +122,7 @@ TEST_F(BloomTest, RunsATrial) {
   const json scalable = Trial("--initial-capacity 100");
   EXPECT_EQ(scalable["stages"], 4);
   EXPECT_EQ(scalable["false_positives"], 7);
-  EXPECT_NEAR(scalable["expected_false_positives"].get<double>(), 5, 0.1);
+  EXPECT_NEAR(scalable["expected_false_positives"].get<double>(), 5.16, 0.01);
   EXPECT_EQ(scalable["accesses_avoided"], 1993);
 
   Run("head -5 present >>absent");

@@ -261,6 +261,16 @@ TEST(ScalableFilterTest, StaysUnderItsErrorRateWhateverTheOptions) {
   }
 }
 
+TEST(ScalableFilterTest, GrowsSoonAfterItsInitialCapacity) {
+  for (size_t first = 0; first < 10'000; first += 200) {
+    ScalableFilter filter = Must(ScalableFilter::Create());
+    filter.AddBatch(Numbers(first, 100).keys());
+    EXPECT_EQ(filter.info().stages, 1);
+    filter.AddBatch(Numbers(first, 130).keys());
+    EXPECT_EQ(filter.info().stages, 2);
+  }
+}
+
 TEST(ScalableFilterTest, SpendsNothingOnAKeyThatItHas) {
   ScalableFilter filter = Must(ScalableFilter::Create());
   filter.AddBatch(std::vector<std::string_view>(500, "again"));

@@ -3,24 +3,21 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "filter/envelope.h"
+#include "require.h"
 #include "urlsieve/filter.h"
 
 namespace urlsieve {
 namespace {
 
 using filter_internal::kHeaderBytes;
+using testing::Require;
 
 constexpr size_t kKeys = 300;
-
-void Require(bool property) {
-  if (!property) std::abort();
-}
 
 // Of every length up to 69 bytes.
 std::vector<std::string_view> KeysFrom(std::string_view text) {

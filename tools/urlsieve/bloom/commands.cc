@@ -61,6 +61,10 @@ class Report {
           "absent keys; build a larger or a scalable one",
           WithCommas(info_.capacity), 100 * info_.expected_error)));
     }
+    if (info_.keys == 0) {
+      PrintError(
+          absl::OutOfRangeError("the filter has no keys, so it passes none"));
+    }
     return Exit::kOk;
   }
 
