@@ -9,7 +9,7 @@ namespace urlsieve::db {
 namespace {
 
 // A block ends at the first chance past this size.
-constexpr size_t kBlockBytes = 480;
+constexpr size_t kBlockBytes = 360;
 constexpr size_t kPieceBytes = 1 << 20;
 
 }  // namespace

@@ -10,7 +10,7 @@
 namespace urlsieve::db {
 namespace {
 
-constexpr size_t kBlocksPerPart = 8;
+constexpr size_t kBlocksPerPart = 4;
 constexpr uint64_t kMaxBlockBytes = 16 * kMaxRuleBytes;
 constexpr uint64_t kBulkReadBytes = 4 << 20;
 
@@ -49,12 +49,20 @@ size_t ExactRules::memory_bytes() const {
 ExactRules::Scratch::Search ExactRules::StartSearch(Lookup& lookup) const {
   const uint32_t hash = PlacementHash(lookup.key, header_.hash_mask);
   const size_t part = PartOf(hash, directory_.size() - 1);
-  const auto start = first_hashes_.begin();
-  const auto [first, last] = std::equal_range(
-      start + directory_[part], start + directory_[part + 1], hash);
-  const uint32_t low = first - start;
-  const uint32_t high = last - start;
-  return {low == high && low > 0 ? low - 1 : low, high, &lookup};
+  const uint32_t* const start = first_hashes_.data();
+  const uint32_t* const first = start + directory_[part];
+  // A binary search with no branch on the data, which would be mispredicted.
+  const uint32_t* after = first;
+  for (size_t left = directory_[part + 1] - directory_[part]; left > 0;
+       left /= 2) {
+    after += (after[left / 2] <= hash) * (left - left / 2);
+  }
+  const uint32_t high = after - start;
+  if (high == 0) return {0, 0, &lookup};
+  __builtin_prefetch(&offsets_[high]);
+  if (after[-1] != hash) return {high - 1, high, &lookup};
+  return {static_cast<uint32_t>(std::lower_bound(first, after, hash) - start),
+          high, &lookup};
 }
 
 void ExactRules::Advance(Scratch::Search& search, const BlockRead& read) const {
@@ -87,7 +95,7 @@ void ExactRules::Advance(Scratch::Search& search, const BlockRead& read) const {
 
 void ExactRules::Find(std::span<Lookup> lookups, Scratch& scratch,
                       Accesses& accesses) const {
-  auto& [searches, reads] = scratch;
+  auto& [searches, reads, read_of_block] = scratch;
   searches.clear();
   for (Lookup& lookup : lookups) searches.push_back(StartSearch(lookup));
   if (reads.size() < searches.size()) reads.resize(searches.size());
@@ -95,24 +103,20 @@ void ExactRules::Find(std::span<Lookup> lookups, Scratch& scratch,
   while (true) {
     std::erase_if(searches, [](const auto& s) { return s.low == s.high; });
     if (searches.empty()) return;
-    std::sort(
-        searches.begin(), searches.end(),
-        [](const auto& a, const auto& b) { return a.middle() < b.middle(); });
-    size_t count = 0;
-    for (const Scratch::Search& search : searches) {
+    read_of_block.clear();
+    read_of_block.reserve(searches.size());
+    for (Scratch::Search& search : searches) {
       const uint32_t block = search.middle();
-      if (count > 0 && reads[count - 1].offset == offsets_[block]) continue;
-      BlockRead& read = reads[count++];
+      search.read =
+          read_of_block.try_emplace(block, read_of_block.size()).first->second;
+      BlockRead& read = reads[search.read];
       read.offset = offsets_[block];
       read.size = offsets_[block + 1] - read.offset;
       read.salt = BlockSalt(header_.id, block);
     }
-    source_.ReadBlocks(std::span(reads).first(count), accesses);
-    auto read = reads.begin();
-    for (Scratch::Search& search : searches) {
-      if (read->offset != offsets_[search.middle()]) ++read;
-      Advance(search, *read);
-    }
+    source_.ReadBlocks(std::span(reads).first(read_of_block.size()), accesses);
+    for (Scratch::Search& search : searches)
+      Advance(search, reads[search.read]);
   }
 }
 

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
 #include "db/catalog.h"
@@ -45,10 +46,12 @@ class ExactRules {
       uint32_t low;
       uint32_t high;
       Lookup* lookup;
+      uint32_t read = 0;
       uint32_t middle() const { return low + (high - low) / 2; }
     };
     std::vector<Search> searches;
     std::vector<BlockRead> reads;
+    absl::flat_hash_map<uint32_t, uint32_t> read_of_block;
   };
 
   using Visitor = std::function<void(std::string_view text, const Tag& tag)>;

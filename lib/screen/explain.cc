@@ -57,7 +57,7 @@ std::vector<Explanation::Layer> Matcher::Explain() {
   // Screening had no need of the allow rules of a link that is not listed.
   for (Link& link : links_) link.is_listed = true;
   for (Layer* layer : {&database_, &overrides_}) FindAllowRules(*layer);
-  Rank(matches_);
+  RankMatches();
 
   std::vector<Explanation::Layer> layers;
   for (uint32_t link = 0; link < links_.size(); ++link) {
@@ -67,7 +67,7 @@ std::vector<Explanation::Layer> Matcher::Explain() {
     layer.keys = rules_->bit_file != nullptr
                      ? ExplainKeys(url_, *rules_->bit_file)
                      : ExplainKeys(url_, rules_->database->block_keys());
-    const std::span<const Match> matches = MatchesOf(link);
+    const std::span<const Match> matches = links_[link].matches;
     for (const Match& match : matches) {
       Explanation::Match& told = layer.matches.emplace_back();
       told.rule = db::PrintRule(match.rule());

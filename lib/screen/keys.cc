@@ -57,8 +57,8 @@ class KeyLister {
 
   // `host/path` or `host/path?query`. Every longer key is a slice of one.
   struct Spelling {
-    std::string_view text;
-    std::string_view folded;
+    const std::string* text = nullptr;
+    const std::string* folded = nullptr;
   };
 
   bool Has(db::Mark mark) const {
@@ -109,11 +109,12 @@ class KeyLister {
       if (size > longest_) return false;
       if (!Has(name.hash.size_mark(size))) return true;
       const Spelling& spelling = Spell(path, paths, query_size > 0);
-      keys_.push_back({spelling.text.substr(name.start, size),
-                       spelling.folded.substr(name.start, size),
-                       {name.specificity, path_size, query_size},
-                       paths,
-                       name.start == 0});
+      keys_.push_back(
+          {std::string_view(*spelling.text).substr(name.start, size),
+           std::string_view(*spelling.folded).substr(name.start, size),
+           {name.specificity, path_size, query_size},
+           paths,
+           name.start == 0});
       return true;
     };
     for (size_t end = 0; end < path.size();) {
@@ -129,16 +130,16 @@ class KeyLister {
 
   const Spelling& Spell(std::string_view path, PathSet paths, bool with_query) {
     Spelling& spelling = spellings_[paths == kUnresolvedPath][with_query];
-    if (!spelling.text.empty()) return spelling;
+    if (spelling.text != nullptr) return spelling;
     std::string& text =
         pool_.Next().assign(host_).append(path.substr(0, longest_));
     if (with_query)
       text.append("?").append(url_.query().value_or("").substr(0, longest_));
-    spelling = {text, text};
+    spelling = {&text, &text};
     if (url::HasUpperCase(text)) {
       std::string& folded = pool_.Next().assign(text);
       url::FoldCase(folded);
-      spelling.folded = folded;
+      spelling.folded = &folded;
     }
     return spelling;
   }

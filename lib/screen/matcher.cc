@@ -25,6 +25,7 @@ void Matcher::Run(const Rules& rules, std::span<const Request> requests) {
   matches_.clear();
   accesses_ = {};
   bytes_seen_ = 0;
+  was_replaced_ = false;
   pool_.Clear();
 
   for (uint32_t i = 0; i < requests.size(); ++i)
@@ -36,7 +37,7 @@ void Matcher::Run(const Rules& rules, std::span<const Request> requests) {
   }
   if (!matches_.empty()) {
     for (Layer* layer : {&database_, &overrides_}) FindAllowRules(*layer);
-    Rank(matches_);
+    RankMatches();
   }
   for (uint32_t link = 0; link < links_.size(); ++link) Decide(link);
 }
@@ -149,6 +150,7 @@ void Matcher::TakeAnswer(const Layer& layer, size_t key_index,
         rules_->filter_only ? lookup.status
                             : About(layer.reader->name(), lookup.status);
     cost.failed = true;
+    was_replaced_ |= absl::IsAborted(lookup.status);
     return;
   }
   for (const db::Tag* tag : lookup.tags) {
@@ -173,20 +175,25 @@ void Matcher::FindAllowRules(Layer& layer) {
   Confirm(layer, layer.reader->allow_keys(), true);
 }
 
-std::span<const Match> Matcher::MatchesOf(uint32_t link) const {
-  const auto first =
-      std::partition_point(matches_.begin(), matches_.end(),
-                           [link](const Match& m) { return m.link < link; });
-  return {first, std::find_if(first, matches_.end(), [link](const Match& m) {
-            return m.link != link;
-          })};
+void Matcher::RankMatches() {
+  const auto by_link = [](const Match& a, const Match& b) {
+    return a.link < b.link;
+  };
+  if (!std::is_sorted(matches_.begin(), matches_.end(), by_link)) {
+    std::sort(matches_.begin(), matches_.end(), by_link);
+  }
+  for (auto first = matches_.begin(), end = first; first != matches_.end();
+       first = end) {
+    const uint32_t link = first->link;
+    while (end != matches_.end() && end->link == link) ++end;
+    links_[link].matches = Rank({first, end});
+  }
 }
 
 void Matcher::Decide(uint32_t index) {
   const Link& link = links_[index];
-  const auto matches =
-      link.is_listed ? MatchesOf(index) : std::span<const Match>();
-  Ruling ruling = Rule(matches);
+
+  Ruling ruling = Rule(link.matches);
   // A block that stands is certain, whatever other block rules were missed.
   absl::Status cause =
       ruling.verdict == Verdict::kBlocked ? link.allow_doubt : link.block_doubt;
@@ -207,14 +214,7 @@ void Matcher::Decide(uint32_t index) {
   result.feeds.clear();
   if (ruling.match == nullptr) return;
   db::AppendRule(ruling.match->rule(), result.rule);
-  ListFeeds(*ruling.match, matches, result.feeds);
-}
-
-bool Matcher::database_was_replaced() const {
-  return std::any_of(links_.begin(), links_.end(), [](const Link& link) {
-    return link.block_doubt.code() == absl::StatusCode::kAborted ||
-           link.allow_doubt.code() == absl::StatusCode::kAborted;
-  });
+  ListFeeds(*ruling.match, link.matches, result.feeds);
 }
 
 void Matcher::CountVerdicts(Tally& tally) const {

@@ -32,7 +32,7 @@ class Matcher {
   // The rest speak of the last Run(), whose requests must still be alive.
 
   // Whether a read found that another database has been published.
-  bool database_was_replaced() const;
+  bool database_was_replaced() const { return was_replaced_; }
 
   void CountVerdicts(Tally& tally) const;
   void CountAccesses(Tally& tally) const;
@@ -54,6 +54,7 @@ class Matcher {
     absl::Status invalid = {};
     absl::Status block_doubt = {};  // Why a block rule may have been missed.
     absl::Status allow_doubt = {};
+    std::span<Match> matches = {};
   };
 
   // What a request has asked of the database's exact rules, and unwrapped.
@@ -79,7 +80,7 @@ class Matcher {
   void TakeAnswer(const Layer& layer, size_t key_index,
                   const db::Lookup& lookup, bool for_allow_rules);
   void FindAllowRules(Layer& layer);
-  std::span<const Match> MatchesOf(uint32_t link) const;
+  void RankMatches();
   void Decide(uint32_t index);
 
   const Rules* rules_ = nullptr;
@@ -91,6 +92,7 @@ class Matcher {
   std::vector<Match> matches_;
   db::Accesses accesses_;
   size_t bytes_seen_ = 0;
+  bool was_replaced_ = false;
 
   url::Url url_;
   TextPool pool_;

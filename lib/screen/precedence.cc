@@ -7,33 +7,34 @@ namespace urlsieve::screen {
 namespace {
 
 bool SameRule(const Match& a, const Match& b) {
-  return a.link == b.link && a.tag->kind == b.tag->kind &&
-         a.tag->scope == b.tag->scope && a.text == b.text;
+  return a.tag->kind == b.tag->kind && a.tag->scope == b.tag->scope &&
+         a.text == b.text;
 }
 
 // Among equally specific rules a case-sensitive one comes first, since upper
 // case sorts before lower.
 bool Outranks(const Match& a, const Match& b) {
-  return std::tie(a.link, b.specificity, a.text, a.tag->kind, b.tag->scope,
-                  a.database->info().id) <
-         std::tie(b.link, a.specificity, b.text, b.tag->kind, a.tag->scope,
-                  b.database->info().id);
+  return std::tie(b.specificity, a.text, a.tag->kind, b.tag->scope,
+                  a.database->info().id) < std::tie(a.specificity, b.text,
+                                                    b.tag->kind, a.tag->scope,
+                                                    b.database->info().id);
 }
 
 }  // namespace
 
-void Rank(std::vector<Match>& matches) {
+std::span<Match> Rank(std::span<Match> matches) {
+  if (matches.size() < 2) return matches;
   std::sort(matches.begin(), matches.end(), Outranks);
-  size_t kept = 0;
-  for (const Match& match : matches) {
-    Match* const last = kept > 0 ? &matches[kept - 1] : nullptr;
-    if (last != nullptr && last->tag == match.tag && SameRule(*last, match)) {
-      last->paths = static_cast<PathSet>(last->paths | match.paths);
+  size_t kept = 1;
+  for (const Match& match : matches.subspan(1)) {
+    Match& last = matches[kept - 1];
+    if (last.tag == match.tag && last.text == match.text) {
+      last.paths = static_cast<PathSet>(last.paths | match.paths);
     } else {
       matches[kept++] = match;
     }
   }
-  matches.resize(kept);
+  return matches.first(kept);
 }
 
 const Match* FindOverride(const Match& block, std::span<const Match> matches) {
@@ -72,7 +73,7 @@ void ListFeeds(const Match& match, std::span<const Match> matches,
                std::vector<std::string>& feeds) {
   feeds.clear();
   for (const Match& other : matches) {
-    if (!SameRule(match, other)) continue;
+    if (&other != &match && !SameRule(match, other)) continue;
     const size_t earlier = feeds.size();
     for (const uint32_t feed : other.tag->feeds) {
       const std::string& name = other.database->catalog().feed_names[feed];

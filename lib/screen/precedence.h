@@ -23,11 +23,9 @@ struct Match {
   PathSet paths;
 };
 
-// Sorts by link and then the most specific first, and joins the two matches of
-// a rule that matches both paths.
-void Rank(std::vector<Match>& matches);
-
-// These take the ranked matches of one link.
+// Puts the most specific of one link's matches first, and joins the two of a
+// rule that matches both paths. The functions below take what it returns.
+std::span<Match> Rank(std::span<Match> matches);
 
 // The allow rule that overrides `block`, or null.
 const Match* FindOverride(const Match& block, std::span<const Match> matches);
