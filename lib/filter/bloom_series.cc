@@ -53,6 +53,10 @@ absl::StatusOr<BloomSeries> BloomSeries::Read(std::string_view body) {
   do {
     URLSIEVE_ASSIGN(BloomTable stage,
                     BloomTable::Read(FilterKind::kSliced, reader));
+    // Or a small file could make the next stage huge. Rounding may vary by CPU.
+    if (stage.size().bits < series.SizeOfNextStage().bits / 2) {
+      return MalformedFilter();
+    }
     series.stages_.push_back(std::move(stage));
   } while (!reader.rest().empty());
   return series;
@@ -111,11 +115,15 @@ double BloomSeries::ErrorOfStage(size_t stage) const {
          std::pow(options_.tightening, stage);
 }
 
-void BloomSeries::AddStage() {
+BloomSize BloomSeries::SizeOfNextStage() const {
   const size_t stage = stages_.size();
-  const BloomSize size =
-      SizeOfStage(options_.initial_capacity * std::pow(options_.growth, stage),
-                  ErrorOfStage(stage));
+  return SizeOfStage(
+      options_.initial_capacity * std::pow(options_.growth, stage),
+      ErrorOfStage(stage));
+}
+
+void BloomSeries::AddStage() {
+  const BloomSize size = SizeOfNextStage();
   stages_.emplace_back(FilterKind::kSliced, size, BitArray(size.bits), 0);
   room_ = 1;
 }

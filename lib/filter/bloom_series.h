@@ -39,6 +39,7 @@ class BloomSeries {
 
   bool InStagesFrom(size_t first, std::string_view key) const;
   double ErrorOfStage(size_t stage) const;
+  BloomSize SizeOfNextStage() const;
   void AddStage();
   uint64_t CountRoom() const;
 

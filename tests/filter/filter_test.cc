@@ -134,7 +134,8 @@ TEST_P(EachKindTest, RefusesOrSurvivesAnyFieldUnderARightChecksum) {
   const std::string bytes = Build(GetParam(), numbers.keys())->Serialize();
   int refused = 0;
   for (size_t at = filter_internal::kHeaderBytes; at < 112; at += 8) {
-    for (const uint64_t value : {0UL, 1UL, 65UL, 1UL << 32, 1UL << 61, ~0UL}) {
+    for (const uint64_t value :
+         {0UL, 1UL, 65UL, 1UL << 26, 1UL << 32, 1UL << 61, ~0UL}) {
       std::string forged = bytes.substr(0, bytes.size() - 8);
       std::memcpy(&forged[at], &value, sizeof value);
       const auto filter =
@@ -143,7 +144,8 @@ TEST_P(EachKindTest, RefusesOrSurvivesAnyFieldUnderARightChecksum) {
       if (!filter.ok()) continue;
       EXPECT_LE((*filter)->info().expected_error, 1);
       if (auto* open = dynamic_cast<BloomFilter*>(filter->get())) {
-        open->AddBatch(numbers.keys());
+        open->AddBatch(Numbers(0, 1000).keys());
+        EXPECT_LT(open->bits(), 100'000U);
         EXPECT_EQ(Passed(*open, numbers.keys()), 300U);
       }
     }

@@ -17,28 +17,28 @@ namespace {
 using filter_internal::kHeaderBytes;
 using testing::Require;
 
-constexpr size_t kKeys = 300;
+constexpr size_t kKeys = 40;
+constexpr size_t kRealKeys = 300;  // Enough for several stages and layers.
 
-// Of every length up to 69 bytes.
-std::vector<std::string_view> KeysFrom(std::string_view text) {
+std::vector<std::string_view> KeysFrom(std::string_view text, size_t count) {
   std::vector<std::string_view> keys;
-  keys.reserve(kKeys);
-  for (size_t i = 0; i < kKeys; ++i) {
-    keys.push_back(text.substr(i * 7 % text.size(), i % 70));
+  keys.reserve(count);
+  for (size_t i = 0; i < count; ++i) {
+    keys.push_back(text.substr(i * 7 % text.size(), i * 3 % 71));
   }
   return keys;
 }
 
 std::array<std::string, 4> RealFilters() {
   std::string text;
-  for (size_t i = 0; i < kKeys; ++i) text += std::to_string(i * i);
-  const auto keys = KeysFrom(text);
+  for (size_t i = 0; i < kRealKeys; ++i) text += std::to_string(i * i);
+  const auto keys = KeysFrom(text, kRealKeys);
   const auto filled = [&](auto filter) {
     filter->AddBatch(keys);
     return filter->Serialize();
   };
-  return {filled(ClassicFilter::WithCapacity(kKeys, 0.1)),
-          filled(SlicedFilter::WithCapacity(kKeys, 0.1)),
+  return {filled(ClassicFilter::WithCapacity(kRealKeys, 0.1)),
+          filled(SlicedFilter::WithCapacity(kRealKeys, 0.1)),
           filled(ScalableFilter::Create()),
           RibbonFilter::WithError(keys, 0.1)->Serialize()};
 }
@@ -71,7 +71,7 @@ std::array<bool, kKeys> Answers(const Filter& filter,
 }
 
 void Fuzz(std::string_view input) {
-  const auto keys = KeysFrom(input);
+  const auto keys = KeysFrom(input, kKeys);
   const auto ribbon = RibbonFilter::WithBits(keys, 1 + input.size() * 16);
   Require(std::ranges::all_of(Answers(*ribbon, keys), std::identity()));
 

@@ -111,7 +111,7 @@ struct Subject {
 };
 
 template <typename MayContain>
-Ask OneAtATime(MayContain may_contain) {
+Ask OneAtATime(const MayContain& may_contain) {
   return [=](Keys keys) { return std::ranges::count_if(keys, may_contain); };
 }
 

@@ -39,13 +39,13 @@ struct Axis {
   }
 
   std::function<double(double)> scale;
-  std::vector<Tick> ticks = {};
+  std::vector<Tick> ticks;
 };
 
 Axis SizeAxis(Points points) {
   constexpr int kMostSteps = 6;
   const auto [least, most] = std::ranges::minmax(points, {}, &TunePoint::bytes);
-  Axis axis{[](double bytes) { return std::log2(std::max(bytes, 1.0)); }};
+  Axis axis{[](double bytes) { return std::log2(std::max(bytes, 1.0)); }, {}};
   const int low = std::floor(axis.scale(least.bytes));
   const int high = std::max<int>(low + 1, std::ceil(axis.scale(most.bytes)));
   const int step = (high - low - 1) / kMostSteps + 1;
@@ -67,7 +67,7 @@ Axis ShareAxis(Points points) {
   for (const int finer : {10, 5, 2, 1}) {
     if (100 - kSteps * finer <= 100 * least) step = finer;
   }
-  Axis axis{std::identity()};
+  Axis axis{std::identity(), {}};
   for (int percent = 100 - kSteps * step; percent <= 100; percent += step) {
     axis.ticks.push_back({percent / 100.0, absl::StrFormat("%d%%", percent)});
   }
