@@ -48,10 +48,10 @@ class EndFinder {
       SeeNextUrl();
       // A host that runs into another link says no more than that link does.
       const size_t next = candidate_.next_url;
-      if (part_ == kHost &&
-          (next == 0 || !kOrdinary[kHost].Holds(text_[next - 1])) &&
-          !InUserinfo(next))
+      if (part_ == kHost && next > candidate_.host &&
+          !kOrdinary[kHost].Holds(text_[next - 1]) && !InUserinfo(next)) {
         return;
+      }
       ReadUpTo(at, text_.size());
     }
     Add(text_.size(), true);
@@ -70,7 +70,8 @@ class EndFinder {
       closed_ |= closes;
       if (closes || (end == End::kLikely && !has_likeliest_)) {
         Add(at, true);
-      } else if (end != End::kNo && doubtful_++ < kMaxDoubtfulEnds) {
+      } else if (end != End::kNo && doubtful_ < kMaxDoubtfulEnds) {
+        ++doubtful_;
         Add(at, false);
       }
       at = next;
@@ -157,6 +158,7 @@ class EndFinder {
     const auto* bytes = reinterpret_cast<const uint8_t*>(text_.data());
     UChar32 code = 0;
     next = at;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): within ICU's macro.
     U8_NEXT(bytes, next, text_.size(), code);
     if (code < 0 || u_isUWhiteSpace(code) || u_ispunct(code))
       return End::kLikely;

@@ -191,6 +191,7 @@ TEST(Extractor, TriesEachReadingOfAnAmbiguousUrl) {
   const std::pair<std::string, std::string> cases[] = {
       {"http://a.test/x.", "http://a.test/x."},
       {"http://a.test/x)y", "http://a.test/x)y"},
+      {"https://https://a.test/x", "https://https://a.test/x"},
       {"http://a.test/x,1,2", "http://a.test/x"},
       {"u=http://a.test/x&v=1", "http://a.test/x"},
       {"http://a.test/x了解", "http://a.test/x"},

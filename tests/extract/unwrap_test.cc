@@ -37,6 +37,7 @@ std::string SafeLink(const std::string& target) {
 
 const std::string kEscaped = "https%3A%2F%2Fbad.example%2Fa-b%3Fc%3Dd";
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long links take two lines.
 std::vector<std::string> WrappedLinks() {
   return {
       SafeLink("https://bad.example/a-b?c=d"),
@@ -58,6 +59,7 @@ std::vector<std::string> WrappedLinks() {
                "amp__;!!o$"),
   };
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST(Unwrap, BlocksEachWrapperOfAListedUrl) {
   const Screener screener = MakeScreener();

@@ -2,23 +2,16 @@
 // edge of a window, and sees a URL that follows any bytes at all.
 #include <algorithm>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "../extract/extract.h"
+#include "extract/extract.h"
 #include "extract/unwrap.h"
+#include "require.h"
 
 namespace urlsieve::testing {
 namespace {
-
-void Require(bool property, int line = __builtin_LINE()) {
-  if (property) return;
-  std::fprintf(stderr, "The property on line %d does not hold\n", line);
-  std::abort();
-}
 
 void CheckChunking(std::string_view bytes, size_t step, size_t chunk_size) {
   const Extracted whole = Extract(bytes, {}, step);

@@ -36,7 +36,7 @@ std::optional<Job> Walker::Next() {
 }
 
 std::optional<Job> Walker::Visit(const Entry& entry) {
-  Job job = {.path = entry.path, .begin = entry.begin};
+  Job job = {.path = entry.path, .begin = entry.begin, .error = {}};
   if (entry.path == kStandardInput) return job;
   struct stat file = {};
   if ((entry.given ? stat : lstat)(entry.path.c_str(), &file) != 0) {

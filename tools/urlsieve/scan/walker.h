@@ -21,7 +21,7 @@ struct Job {
   std::string path;
   uint64_t begin = 0;
   uint64_t end = UINT64_MAX;
-  absl::Status error = {};  // Why the path cannot be scanned.
+  absl::Status error;  // Why the path cannot be scanned.
 };
 
 // Hands out the files under some paths, by name and depth first. Thread-safe.
