@@ -8,14 +8,15 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "urlsieve/export.h"
 
 namespace urlsieve {
 
 // The error that errno names.
-absl::Status ErrnoError();
+URLSIEVE_INTERNAL absl::Status ErrnoError();
 
 // Owns a file descriptor, or -1.
-class Descriptor {
+class URLSIEVE_INTERNAL Descriptor {
  public:
   explicit Descriptor(int fd) : fd_(fd) {}
   Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
@@ -33,7 +34,7 @@ class Descriptor {
 
 // A regular file, open for reading. Thread-safe. Errors give the cause and
 // leave it to the caller to name the file.
-class File {
+class URLSIEVE_INTERNAL File {
  public:
   // Differs once a file has been replaced or written to.
   struct Version {

@@ -13,6 +13,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "base/bytes.h"
+#include "urlsieve/export.h"
 
 namespace urlsieve::db {
 
@@ -23,7 +24,7 @@ inline uint64_t BlockSalt(uint64_t database_id, uint64_t block_number) {
   return database_id + block_number * 0x9E3779B97F4A7C15;
 }
 
-bool VerifyBlock(std::string_view block, uint64_t salt);
+URLSIEVE_INTERNAL bool VerifyBlock(std::string_view block, uint64_t salt);
 
 // The endings that save the most bytes in `sample`.
 std::vector<std::string> ChooseEndings(

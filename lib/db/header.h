@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "urlsieve/export.h"
 
 namespace urlsieve::db {
 
@@ -32,8 +33,8 @@ struct Header {
   };
 
   // Checks all that the header alone can show. `bytes` may be too short.
-  static absl::StatusOr<Header> Parse(std::string_view bytes,
-                                      uint64_t file_size);
+  URLSIEVE_INTERNAL static absl::StatusOr<Header> Parse(std::string_view bytes,
+                                                        uint64_t file_size);
 
   // Sets the checksum, once the other fields are final.
   void Seal();

@@ -13,6 +13,7 @@
 #include "db/range_table.h"
 #include "db/source.h"
 #include "urlsieve/database.h"
+#include "urlsieve/export.h"
 
 namespace urlsieve::db {
 
@@ -22,7 +23,8 @@ class Reader {
   using Shared = std::shared_ptr<const Reader>;
 
   // Null if the origin has no new version. Errors name the origin.
-  static absl::StatusOr<Shared> OpenIfChanged(Origin& origin, bool preload);
+  URLSIEVE_INTERNAL static absl::StatusOr<Shared> OpenIfChanged(Origin& origin,
+                                                                bool preload);
 
   // Verifies the blocks too. Errors give the cause alone.
   static absl::StatusOr<Shared> FromBytes(std::string bytes, std::string name);

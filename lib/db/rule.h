@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "urlsieve/database.h"
+#include "urlsieve/export.h"
 
 namespace urlsieve::db {
 
@@ -29,7 +30,7 @@ std::string PrintRule(const Rule& rule);
 void AppendRule(const Rule& rule, std::string& out);
 
 // The host of a rule's text: all before the first '/' or '?'.
-std::string_view HostOf(std::string_view text);
+URLSIEVE_INTERNAL std::string_view HostOf(std::string_view text);
 
 // Whether a canonical host is a name with no dot.
 inline bool IsOneLabel(std::string_view host) {
@@ -49,8 +50,8 @@ struct ParsedEntry {
 // Gives Scope::kWildcard for every wildcard name; the caller turns that into
 // kDomain unless the name is a public suffix. The text points into `entry` or
 // `scratch`. An error's message is a fixed phrase, fit for counting by.
-absl::StatusOr<ParsedEntry> ParseEntry(std::string_view entry,
-                                       std::string& scratch);
+URLSIEVE_INTERNAL absl::StatusOr<ParsedEntry> ParseEntry(std::string_view entry,
+                                                         std::string& scratch);
 
 }  // namespace urlsieve::db
 

@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "db/rule.h"
 #include "urlsieve/database.h"
+#include "urlsieve/export.h"
 
 namespace urlsieve::db {
 
@@ -18,12 +19,12 @@ struct Image {
   DatabaseInfo info;                // All but `blocks` and `memory_bytes`.
   std::vector<std::string> pieces;  // The file is these, one after another.
 
-  std::string Joined() const;
+  URLSIEVE_INTERNAL std::string Joined() const;
 };
 
 // Collects rules, merges the equal ones, and lays out the file. The same feeds
 // with the same rules give the same bytes, whatever the order of the rules.
-class Writer {
+class URLSIEVE_INTERNAL Writer {
  public:
   // Tests clear `hash_mask`, to make every placement hash collide.
   explicit Writer(uint32_t hash_mask = UINT32_MAX);

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "absl/numeric/int128.h"
+#include "urlsieve/export.h"
 
 namespace urlsieve::url {
 
@@ -18,7 +19,7 @@ struct AddressRange {
   int length = 0;
 
   bool IsSingle() const { return length == (is_v6 ? 128 : 32); }
-  bool Contains(const AddressRange& other) const;
+  URLSIEVE_INTERNAL bool Contains(const AddressRange& other) const;
 };
 
 // Orders a range before those that it contains.
@@ -31,13 +32,14 @@ std::optional<AddressRange> ParseIpv4(std::string_view text);
 std::optional<AddressRange> ParseIpv6(std::string_view text);
 
 // The address that a canonical host spells, if any.
-std::optional<AddressRange> ParseHostAddress(std::string_view host);
+URLSIEVE_INTERNAL std::optional<AddressRange> ParseHostAddress(
+    std::string_view host);
 
 // `address/length` in the usual notation, with no host bits set.
-std::optional<AddressRange> ParseRange(std::string_view text);
+URLSIEVE_INTERNAL std::optional<AddressRange> ParseRange(std::string_view text);
 
 // One address as a canonical host, and any other range as ParseRange reads it.
-std::string ToString(const AddressRange& range);
+URLSIEVE_INTERNAL std::string ToString(const AddressRange& range);
 
 }  // namespace urlsieve::url
 

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "urlsieve/export.h"
 
 namespace urlsieve::url {
 
@@ -12,7 +13,7 @@ namespace urlsieve::url {
 absl::Status CanonicalizeHost(std::string_view raw, std::string& out);
 
 // Whether a canonical host is an IPv4 or IPv6 address.
-bool IsAddress(std::string_view host);
+URLSIEVE_INTERNAL bool IsAddress(std::string_view host);
 
 }  // namespace urlsieve::url
 

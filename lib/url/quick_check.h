@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "urlsieve/export.h"
+
 namespace urlsieve::url {
 
 // Where the host of a URL is, if it lies in the first 64 bytes, has two labels
@@ -22,7 +24,7 @@ struct QuickHost {
   bool found() const { return dots != 0; }
 };
 
-QuickHost FindQuickHost(std::string_view url);
+URLSIEVE_INTERNAL QuickHost FindQuickHost(std::string_view url);
 
 // The length of a start of `text` that is canonical as a path. It stops at '?'
 // and '#', and may stop sooner than it has to.
