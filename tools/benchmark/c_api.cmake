@@ -1,0 +1,1 @@
+target_sources(${program} PRIVATE workloads.cc)
