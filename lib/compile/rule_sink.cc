@@ -110,9 +110,14 @@ void RuleSink::Note(std::vector<Remark>& remarks, std::string_view reason) {
   if (remark == remarks.end()) {
     remark = remarks.insert(remark, {std::string(reason), 0, {}});
   }
-  if (++remark->count <= kExamples) {
-    remark->examples.push_back(
-        {line_number(), std::string(line().substr(0, kExampleBytes))});
+  ++remark->count;
+  std::vector<Remark::Example>& examples = remark->examples;
+  const std::string_view text = line().substr(0, kExampleBytes);
+  const bool repeats = !examples.empty() &&
+                       examples.back().line == line_number() &&
+                       examples.back().text == text;
+  if (examples.size() < kExamples && !repeats) {
+    examples.push_back({line_number(), std::string(text)});
   }
 }
 

@@ -1,7 +1,6 @@
-// Reads any bytes as a feed, in the format that the first byte picks.
+// Reads any bytes as a feed, in the format that the last byte picks.
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <set>
 #include <string>
 #include <string_view>
@@ -9,6 +8,7 @@
 
 #include "feed/reader.h"
 #include "feed/unpacker.h"
+#include "require.h"
 #include "urlsieve/compiler.h"
 #include "urlsieve/exporter.h"
 #include "urlsieve/screener.h"
@@ -16,9 +16,7 @@
 namespace urlsieve {
 namespace {
 
-void Require(bool property) {
-  if (!property) std::abort();
-}
+using testing::Require;
 
 class Chunks : public feed::Source {
  public:
@@ -52,10 +50,10 @@ std::string Transcribe(std::string_view bytes, const FeedOptions& options,
                           feed::Unpacker::Limits::kFeed);
   Transcript transcript;
   const absl::StatusOr<feed::Buffer*> text = unpacker.Next();
-  // How soon libarchive notices damage depends on how much it has been given.
-  const bool is_plain =
-      text.ok() && *text != nullptr && unpacker.member().empty();
-  if (!is_plain || !feed::ReadFeed(**text, options, transcript).ok()) return "";
+  if (!text.ok() || *text == nullptr ||
+      !feed::ReadFeed(**text, options, transcript).ok()) {
+    return "";
+  }
   return transcript.text;
 }
 
@@ -96,7 +94,8 @@ void Fuzz(uint8_t choice, std::string_view bytes) {
 
   const std::string in_pieces = Transcribe(bytes, options, 1 + choice % 7);
   const std::string at_once = Transcribe(bytes, options, bytes.size());
-  Require(in_pieces == at_once || in_pieces.empty() || at_once.empty());
+  // A tar header with a line end in it is seen only if it arrives whole.
+  Require(in_pieces == at_once || bytes.find("ustar") != bytes.npos);
 
   const absl::StatusOr<Compiled> compiled = Compile(bytes, options);
   if (!compiled.ok()) return;
@@ -122,8 +121,8 @@ void Fuzz(uint8_t choice, std::string_view bytes) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   if (size > 0) {
-    urlsieve::Fuzz(data[0],
-                   {reinterpret_cast<const char*>(data + 1), size - 1});
+    urlsieve::Fuzz(data[size - 1],
+                   {reinterpret_cast<const char*>(data), size - 1});
   }
   return 0;
 }

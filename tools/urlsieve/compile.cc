@@ -124,8 +124,9 @@ void PrintRemarks(const char* label, const std::vector<Remark>& remarks) {
         shown, ", ",
         [](std::string* out, const auto& e) { absl::StrAppend(out, e.line); });
     Print(absl::StrFormat("  %s %s: %s (line%s %s%s), such as: %s\n", label,
-                          WithCommas(count), reason, count > 1 ? "s" : "",
-                          lines, count > shown.size() ? ", ..." : "",
+                          WithCommas(count), reason,
+                          shown.size() > 1 ? "s" : "", lines,
+                          examples.size() > shown.size() ? ", ..." : "",
                           Printable(examples[0].text.substr(0, 60))));
   }
 }
