@@ -237,7 +237,9 @@ Schema::Reading Schema::Read(std::span<const std::string_view> cells,
     const RowType type = TypeOf(cell(type_));
     if (type == RowType::kOther ||
         (type == RowType::kUnknown && needs_known_type_ &&
-         !IsDefanged(cell(entry_)))) {
+         !IsDefanged(cell(entry_)) &&
+         !IsOneOf(cell(type_),
+                  {"c2", "c&c", "cnc", "c2 server", "phishing"}))) {
       return {.entry = {}, .reason = "a row of another type"};
     }
   }

@@ -129,6 +129,10 @@ TEST(Reports, CountDefangedEntriesAndNotCitations) {
        "report: a.test"},
       {"http://a.test/x[.]exe\nhxxp://b[.]test/x[.]exe\n",
        "plain: a.test/x.exe a.test/x[.]exe b.test/x.exe"},
+      {"a[.]test - C2\nb[.]test - and c[.]test\n",
+       "report: a.test b.test c.test"},
+      {"a[.]test, b[.]test\nc[.]test, d[.]test\n",
+       "report: a.test b.test c.test d.test"},
       {"Vendor, https://vendor.test/a\nHello, a[.]test\nBye, all\n",
        "report: a.test"},
       {"Found:\n| Indicator | Source |\n|---|---|\n| a.test | https://v.test "
@@ -179,6 +183,7 @@ TEST(Resolvers, BlockOnlyWhatTheyAnswerForThemselves) {
       {"192.0.2.1 a.test\n:: b.test\n0 c.test#x\n127.0.0.1\td.test e.test\n",
        "hosts: a.test b.test c.test d.test e.test"},
       {"0.0.0.0\ta.test\n0.0.0.0\tb.test\n", "hosts: a.test b.test"},
+      {"0.0.0.0 a.test\n192.168.1.9 nas.lan nas\n", "hosts: a.test"},
       {"address=/a.test/b.test/::\nlocal=/lan/\naddress=/#/0.0.0.0\n"
        "server=/ok.a.test/#\nserver=192.0.2.53\naddress=/.zip/\n",
        "dnsmasq: *.zip @@ok.a.test a.test b.test"},
@@ -221,6 +226,8 @@ TEST(Tables, FindTheEntriesColumn) {
       {"a.test,,\nb.test,,\n", "csv: a.test b.test"},
       {"http://a.test/1,url,https://t.test/1\nb.test,domain,https://t.test/2\n",
        "csv: a.test/1 b.test"},
+      {"ioc,type\na.test,Domain\nb.zip,attachment\nc.test,C2\n",
+       "csv: a.test c.test"},
       {"url,oops\ndomain,a.test\nmd5,b.zip\n", "csv: a.test"},
       {"type,value,info\n" + Repeat("md5,00,http://feed.test/\n", 300) +
            "hostname,a.test,\npdb,b.zip,\n",
