@@ -31,11 +31,12 @@ HWY_INLINE uint32_t CheckEightColumns(const RibbonProbe& probe, size_t first) {
 
 void TestRibbonProbes(std::span<const RibbonProbe> probes, bool* answers) {
   for (const RibbonProbe& probe : probes) {
-    uint64_t wrong = CheckEightColumns(probe, 0);
+    const uint64_t real = (uint64_t{1} << probe.columns) - 1;
+    uint64_t wrong = real & CheckEightColumns(probe, 0);
     for (size_t first = 8; first < probe.columns && wrong == 0; first += 8) {
-      wrong = CheckEightColumns(probe, first) << first;
+      wrong = real & (CheckEightColumns(probe, first) << first);
     }
-    *answers++ = (wrong & ((uint64_t{1} << probe.columns) - 1)) == 0;
+    *answers++ = wrong == 0;
   }
 }
 
