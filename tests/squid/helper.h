@@ -8,11 +8,8 @@
 #include <unistd.h>
 
 #include <array>
-#include <chrono>
-#include <functional>
 #include <string>
 #include <string_view>
-#include <thread>
 
 #include "support/files.h"
 #include "support/shell.h"
@@ -77,14 +74,6 @@ class Helper {
   pid_t pid_ = 0;
   int socket_ = -1;
 };
-
-inline bool Eventually(const std::function<bool()>& condition) {
-  for (int tries = 0; tries < 3000; ++tries) {
-    if (condition()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  return false;
-}
 
 }  // namespace urlsieve::testing
 
