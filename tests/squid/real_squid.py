@@ -177,6 +177,8 @@ def blocks_the_listed_and_passes_the_rest(proxy: Proxy) -> int:
     ]
     for answer, rule in listed:
         expect_listed(answer, rule)
+    ambiguous = [proxy.get(r"ok.example\.bad.example"), proxy.connect("ok.example/.bad.example")]
+    expect([status for status, _ in ambiguous], [400, 400])
     return len(passed) + len(listed)
 
 

@@ -37,13 +37,12 @@ bool Watch::Due() {
   Versions versions = Look();
   const bool at_rest = versions == seen_;
   seen_ = std::move(versions);
-  if (!at_rest || ticks_since_change_ > 0) {
-    if (!at_rest && ++ticks_since_change_ < kMostTicksToRest) return false;
-    ticks_since_change_ = 0;
-    return true;
-  }
+  if (!at_rest && ++ticks_since_change_ < kMostTicksToRest) return false;
   const unsigned count = hangups;
-  return std::exchange(hangups_seen_, count) != count || Clock::now() >= next_;
+  const bool hung_up = std::exchange(hangups_seen_, count) != count;
+  const bool changed = std::exchange(ticks_since_change_, 0) > 0;
+  if (changed || hung_up) next_ = Clock::now();
+  return Clock::now() >= next_;
 }
 
 void Watch::NoteReading(bool succeeded) {

@@ -28,7 +28,8 @@ class Watch {
   explicit Watch(std::vector<std::string> paths,
                  std::optional<Clock::duration> interval = std::nullopt);
 
-  // A file that is being written gets a few ticks to come to rest.
+  // True until NoteReading(). A file that is being written first gets a few
+  // ticks to come to rest.
   bool Due();
 
   // After failures the watch is due again, at longer and longer pauses.
