@@ -31,8 +31,10 @@ std::string TextOfLatestList() {
 
 }  // namespace
 
-PublicSuffixes::PublicSuffixes()
-    : list_(psl_latest(nullptr), psl_free), text_(TextOfLatestList()) {
+PublicSuffixes::PublicSuffixes() : list_(psl_latest(nullptr), psl_free) {}
+
+void PublicSuffixes::IndexText() {
+  text_ = TextOfLatestList();
   names_.reserve(text_.size() / 20);
   for (std::string_view rest = text_; !rest.empty();) {
     std::string_view line = feed::Trim(feed::TakeUntil(rest, '\n'));
@@ -43,7 +45,9 @@ PublicSuffixes::PublicSuffixes()
   }
 }
 
-bool PublicSuffixes::Contains(std::string_view host) const {
+bool PublicSuffixes::Contains(std::string_view host) {
+  constexpr size_t kCallsThatRepayAnIndex = 5000;
+  if (++calls_ == kCallsThatRepayAnIndex) IndexText();
   return MayContain(host) &&
          psl_is_public_suffix(list_.get(), std::string(host).c_str()) != 0;
 }

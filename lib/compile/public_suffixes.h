@@ -19,15 +19,17 @@ class PublicSuffixes {
   PublicSuffixes(const PublicSuffixes&) = delete;
 
   // `host` is canonical, and not an address.
-  bool Contains(std::string_view host) const;
+  bool Contains(std::string_view host);
 
  private:
+  void IndexText();
   bool MayContain(std::string_view host) const;
 
   std::unique_ptr<psl_ctx_t, void (*)(psl_ctx_t*)> list_;
 
   // A call to libpsl costs as much as all else that a name goes through. So
   // where the list's text is at hand, it is asked only of names found there.
+  size_t calls_ = 0;
   std::string text_;
   absl::flat_hash_set<absl::string_view> names_;
   absl::flat_hash_set<absl::string_view> wildcard_parents_;

@@ -109,7 +109,8 @@ TEST(PublicSuffixes, AgreeWithLibpsl) {
       names.push_back(line.substr(line.find_first_not_of("*!.")));
     }
   }
-  const PublicSuffixes suffixes;
+  PublicSuffixes suffixes;
+  for (const std::string& name : Names("warm", 10000)) suffixes.Contains(name);
   psl_ctx_t* const list = psl_latest(nullptr);
   for (const std::string& name : names) {
     for (const std::string& host : {name, "a." + name, "b.a." + name}) {
