@@ -1,5 +1,4 @@
 // What a faulty server can and cannot do to verdicts and secrets.
-#include <atomic>
 
 #include "db/header.h"
 #include "remote/fixture.h"
@@ -108,9 +107,8 @@ TEST_F(Faults, ADeadServerIsWaitedForOnce) {
 
 TEST_F(Faults, OneFailedRequestIsTriedAgain) {
   const Screener screener = Open();
-  std::atomic<int> count = 0;
   server_.SetFault([&](const Request&, Reply& reply) {
-    if (count++ == 0) reply.status = 503;
+    if (seen_++ == 0) reply.status = 503;
   });
   EXPECT_TRUE(Blocks(screener, "old7.example"));
   EXPECT_EQ(screener.counters().server_accesses, 2);
@@ -187,9 +185,9 @@ auto Says(const std::string& text) {
 
 TEST_F(Secrets, GoToTheirOwnServerOnly) {
   MockServer other(old_);
-  server_.SetFault([&](const Request& request, Reply& reply) {
+  server_.SetFault([away = other.url()](const Request& request, Reply& reply) {
     const bool is_first_hop = request.text.starts_with("GET /db?key=secret ");
-    reply = {307, {{"Location", is_first_hop ? "/next" : other.url()}}, ""};
+    reply = {307, {{"Location", is_first_hop ? "/next" : away}}, ""};
   });
   options_.headers = {"X-Api-Key: secret"};
   const Screener screener =

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,7 +43,11 @@ class WithMock : public ::testing::Test {
  protected:
   Screener Open() const { return Must(OpenRemote(server_.url(), options_)); }
 
+  // Faults use these on the server's threads, so they outlive it.
   const std::string old_ = Listing("old");
+  const std::string new_ = Listing("new");
+  std::atomic<int> seen_ = 0;
+
   MockServer server_{old_};
   // No test waits for the timeout or for a poll unless it shortens them.
   RemoteOptions options_ = [] {

@@ -1,5 +1,4 @@
 // Batches, the cache, and following a file as it is replaced.
-#include <atomic>
 #include <set>
 
 #include "remote/fixture.h"
@@ -20,10 +19,9 @@ TEST_F(Fetching, ABatchAsksForEachBlockOnceAndConcurrently) {
   options_.cache_bytes = 0;
   const Screener screener = Open();
   server_.TakeRequests();
-  std::atomic<int> arrived = 0;
   server_.SetFault([&](const Request&, Reply&) {
-    ++arrived;
-    EXPECT_TRUE(Eventually([&] { return arrived >= 8; }));
+    ++seen_;
+    EXPECT_TRUE(Eventually([&] { return seen_ >= 8; }));
   });
   EXPECT_THAT(DescribeAll(screener, Names("old", 250)),
               Each(StartsWith("blocked")));
@@ -67,7 +65,7 @@ using Following = WithMock;
 TEST_F(Following, ABlockOfANewFileHasItTakenUpAtOnce) {
   const Screener screener = Open();
   // One with the same ETag, then one that is too short to hold the block.
-  server_.Publish(Listing("new"), "\"1\"");
+  server_.Publish(new_, "\"1\"");
   EXPECT_EQ(Describe(screener.Check("old7.example")), "clean");
   server_.Publish(DatabaseBytes({"new7.example"}));
   EXPECT_TRUE(Blocks(screener, "new7.example"));
@@ -76,7 +74,7 @@ TEST_F(Following, ABlockOfANewFileHasItTakenUpAtOnce) {
 
 TEST_F(Following, PollsAreSpacedOut) {
   Screener screener = Open();
-  server_.Publish(Listing("new"));
+  server_.Publish(new_);
   server_.TakeRequests();
   EXPECT_FALSE(Must(screener.Reload()));
   EXPECT_THAT(server_.TakeRequests(), IsEmpty());
@@ -107,14 +105,14 @@ TEST_F(Following, WeakMissingAndPerNodeEtagsCostNoDownload) {
     for (int poll = 0; poll < 3; ++poll) EXPECT_FALSE(Must(screener.Reload()));
     EXPECT_THAT(server_.TakeRequests(), SizeIs(3));
   }
-  server_.Publish(Listing("new"));
+  server_.Publish(new_);
   EXPECT_TRUE(Must(screener.Reload()));
 }
 
 TEST_F(Following, ABrokenVersionIsNotDownloadedOverAndOver) {
   options_.poll_interval = {};
   Screener screener = Open();
-  std::string broken = Listing("new");
+  std::string broken = new_;
   broken[5000] ^= 1;
   server_.Publish(broken);
   EXPECT_THAT(ErrorOf(screener.Reload()), HasSubstr("damaged in its filter"));
@@ -131,10 +129,9 @@ TEST_F(Following, ABrokenVersionIsNotDownloadedOverAndOver) {
 TEST_F(Following, NodesThatDisagreeCauseNoStorm) {
   options_.poll_interval = {};
   Screener screener = Open();
-  const std::string other = Listing("new");
   int downloads = 0;
   for (int poll = 0; poll < 50; ++poll) {
-    server_.Publish(poll % 2 == 0 ? other : old_);
+    server_.Publish(poll % 2 == 0 ? new_ : old_);
     downloads += screener.Reload().value_or(false) ? 1 : 0;
   }
   EXPECT_GE(downloads, 2);
@@ -142,8 +139,7 @@ TEST_F(Following, NodesThatDisagreeCauseNoStorm) {
 }
 
 TEST_F(Following, OpeningSurvivesAReplacement) {
-  const std::string other = Listing("new");
-  server_.SetFault([&](const Request&, Reply&) { server_.Publish(other); });
+  server_.SetFault([&](const Request&, Reply&) { server_.Publish(new_); });
   EXPECT_TRUE(Blocks(Open(), "new7.example"));
 }
 
@@ -167,13 +163,11 @@ TEST_F(Following, ThreadsNeverCallAListedUrlCleanWhileItIsReplaced) {
 }
 
 TEST_F(Following, TheCommandNoticesWhatTheOldFilterClears) {
-  const std::string other = Listing("new");
   // The second request from the start of the file is the first poll.
-  std::atomic<int> starts = 0;
   server_.SetFault([&](const Request& request, Reply& reply) {
-    if (request.first > 0 || ++starts != 2) return;
+    if (request.first > 0 || ++seen_ != 2) return;
     reply = {404, {}, ""};
-    server_.Publish(other);
+    server_.Publish(new_);
   });
   const Outcome outcome =
       Shell(TempDir(), R"(
