@@ -33,7 +33,8 @@ class RuleList {
  public:
   static absl::StatusOr<RuleList> Load(const Database& database);
 
-  RuleList(RuleList&&) = default;
+  // A copy would point into the original.
+  RuleList(RuleList&&) noexcept = default;
 
   std::span<const StoredRule> rules() const { return rules_; }
 

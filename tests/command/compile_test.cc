@@ -112,7 +112,8 @@ TEST_F(Compiling, GuardsKeepTheOldDatabase) {
     for (const char* file : {"f/b", "f/x/list", "f/y/list"})
       WriteNames(file, 2);
     const std::string command = "urlsieve compile f/* -o db ";
-    ASSERT_EQ(Run(command + "&& cp db old && " + change).exit_code, 0);
+    ASSERT_EQ(Run(command + "&& cp db old").exit_code, 0);
+    ASSERT_EQ(Run(change).exit_code, 0);
     const Outcome refused = Run(command);
     EXPECT_EQ(refused.exit_code, 2);
     EXPECT_THAT(refused.err, HasSubstr(message));
