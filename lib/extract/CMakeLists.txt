@@ -12,4 +12,3 @@ target_sources(
           url_ends.cc
           url_starts.cc
           utf16.cc)
-target_sources(urlsieve PRIVATE ../screen/scanner.cc)

@@ -8,5 +8,6 @@ target_sources(
           matcher.cc
           per_thread.cc
           precedence.cc
+          scanner.cc
           screener.cc
           snapshot.cc)

@@ -12,6 +12,8 @@ namespace {
 
 // Bounds the work on a URL whose every wrapper has several readings.
 constexpr size_t kMaxWrappedLinks = 256;
+constexpr size_t kBytesPerWrappedLink =
+    128 << 10;  // A longer one counts as several.
 
 }  // namespace
 
@@ -69,8 +71,9 @@ void Matcher::Unwrap(uint32_t link) {
   const uint32_t request = links_[link].request;
   const int depth = links_[link].depth + 1;
   for (std::string& target : targets) {
+    costs_[request].wrapped_links += 1 + target.size() / kBytesPerWrappedLink;
     if (depth > extract::kMaxWrapDepth ||
-        ++costs_[request].wrapped_links > kMaxWrappedLinks) {
+        costs_[request].wrapped_links > kMaxWrappedLinks) {
       links_[link].block_doubt = absl::ResourceExhaustedError(
           Concat("past the limit of ", kMaxWrappedLinks, " wrapped links, ",
                  extract::kMaxWrapDepth, " deep"));

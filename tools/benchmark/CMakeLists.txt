@@ -1,12 +1,16 @@
 find_package(benchmark REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_library(benchmark_data STATIC data.cc workloads.cc)
+target_link_libraries(
+  benchmark_data
+  PUBLIC urlsieve::compiler benchmark::benchmark
+  PRIVATE ZLIB::ZLIB)
+
+add_executable(write_workload write_workload.cc)
+target_link_libraries(write_workload PRIVATE benchmark_data)
 
 # A program for each NAME_benchmark.cc. A NAME.cmake beside it adds its peers.
-add_library(benchmark_data STATIC data.cc)
-target_link_libraries(benchmark_data PUBLIC urlsieve::compiler
-                                            benchmark::benchmark)
-find_package(ZLIB REQUIRED)
-target_link_libraries(benchmark_data PRIVATE ZLIB::ZLIB)
-
 file(GLOB sources CONFIGURE_DEPENDS *_benchmark.cc)
 foreach(source ${sources})
   cmake_path(GET source STEM program)

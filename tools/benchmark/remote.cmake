@@ -1,4 +1,3 @@
-target_sources(${program} PRIVATE workloads.cc)
 # It starts nginx as the tests do.
 target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(${program} PRIVATE urlsieve::remote CURL::libcurl)

@@ -1,4 +1,3 @@
-target_sources(${program} PRIVATE workloads.cc)
 # One peer is our own front end before Abseil's tables, which is internal.
 target_include_directories(${program} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 target_link_libraries(${program} PRIVATE absl::flat_hash_map absl::flat_hash_set

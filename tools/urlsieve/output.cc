@@ -85,7 +85,8 @@ std::string Printable(std::string_view text) {
 
 std::string WithCommas(uint64_t number) {
   std::string text = std::to_string(number);
-  for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+  for (size_t end = text.size(); end > 3; end -= 3)
+    text.insert(end - 3, 1, ',');
   return text;
 }
 

@@ -1,1 +1,0 @@
-target_sources(${program} PRIVATE workloads.cc)
