@@ -10,8 +10,8 @@ using urlsieve::Compiler;
 using urlsieve::CompileReport;
 using urlsieve::c_api::Create;
 using urlsieve::c_api::Guard;
+using urlsieve::c_api::IsArray;
 using urlsieve::c_api::OrEmpty;
-using urlsieve::c_api::UnlessEmpty;
 
 struct urlsieve_compiler {
   // Empty once its work has ended, or an exception has left half a feed in it.
@@ -38,9 +38,9 @@ absl::StatusOr<Compiler> Take(urlsieve_compiler& handle) {
   return *std::exchange(handle.compiler, std::nullopt);
 }
 
-template <typename Step, typename... Pointers>
+template <typename Step, typename... Arguments>
 urlsieve_error* Add(urlsieve_compiler* handle, const Step& step,
-                    Pointers... required) {
+                    Arguments... required) {
   const auto work = [&]() -> absl::Status {
     URLSIEVE_ASSIGN(Compiler compiler, Take(*handle));
     absl::Status status = step(compiler);
@@ -99,7 +99,7 @@ urlsieve_error* urlsieve_compiler_add_files(
     }
     return running.AddFiles(files);
   };
-  return Add(compiler, step, UnlessEmpty(paths, count));
+  return Add(compiler, step, IsArray(paths, count));
 }
 
 urlsieve_error* urlsieve_compiler_add_text(
@@ -108,7 +108,7 @@ urlsieve_error* urlsieve_compiler_add_text(
   const auto step = [&](Compiler& running) {
     return running.AddText({text, size}, FeedOf(options));
   };
-  return Add(compiler, step, UnlessEmpty(text, size));
+  return Add(compiler, step, IsArray(text, size));
 }
 
 urlsieve_error* urlsieve_compiler_add_rule(

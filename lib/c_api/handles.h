@@ -31,11 +31,12 @@ URLSIEVE_INTERNAL urlsieve_error* CaughtError() noexcept;
 URLSIEVE_INTERNAL ScreenerOptions
 OptionsOf(const urlsieve_screener_options* options);
 
-// Runs `work`, which returns a status, unless one of `required` is null.
-template <typename Work, typename... Pointers>
-urlsieve_error* Guard(const Work& work, Pointers... required) noexcept {
+// Runs `work`, which returns a status, unless one of `required` is null or
+// false.
+template <typename Work, typename... Arguments>
+urlsieve_error* Guard(const Work& work, Arguments... required) noexcept {
   try {
-    if ((... || (required == nullptr))) {
+    if (!(... && required)) {
       return NewError(absl::InvalidArgumentError("an argument is NULL"));
     }
     return NewError(work());
@@ -45,9 +46,9 @@ urlsieve_error* Guard(const Work& work, Pointers... required) noexcept {
 }
 
 // The same for `make`, which returns a StatusOr of what a new handle holds.
-template <typename Handle, typename Make, typename... Pointers>
+template <typename Handle, typename Make, typename... Arguments>
 urlsieve_error* Create(Handle** out, const Make& make,
-                       Pointers... required) noexcept {
+                       Arguments... required) noexcept {
   if (out != nullptr) *out = nullptr;
   return Guard(
       [&]() -> absl::Status {
@@ -60,8 +61,9 @@ urlsieve_error* Create(Handle** out, const Make& make,
 }
 
 // For `required`: an array may be null if it is empty.
-inline const void* UnlessEmpty(const void* items, size_t count) {
-  return count == 0 ? "" : items;
+template <typename T>
+bool IsArray(const T* items, size_t count) {
+  return items != nullptr || count == 0;
 }
 
 inline const char* OrEmpty(const char* text) {

@@ -37,5 +37,5 @@ urlsieve_error* urlsieve_screener_open_remote(
                                 c_api::OptionsOf(options));
   };
   return c_api::Create(screener, make, url,
-                       c_api::UnlessEmpty(given.headers, given.header_count));
+                       c_api::IsArray(given.headers, given.header_count));
 }

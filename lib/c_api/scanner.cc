@@ -15,9 +15,9 @@ struct urlsieve_scanner {
 
 namespace {
 
-template <typename Step, typename... Pointers>
+template <typename Step, typename... Arguments>
 urlsieve_error* Advance(urlsieve_scanner* handle, const Step& step,
-                        Pointers... required) {
+                        Arguments... required) {
   const auto work = [&] {
     if (std::exchange(handle->interrupted, true)) {
       return absl::FailedPreconditionError("this scanner has failed before");
@@ -57,7 +57,7 @@ urlsieve_error* urlsieve_scanner_feed(urlsieve_scanner* scanner,
   const auto step = [&](Scanner& running) {
     running.Feed({static_cast<const char*>(bytes), size});
   };
-  return Advance(scanner, step, urlsieve::c_api::UnlessEmpty(bytes, size));
+  return Advance(scanner, step, urlsieve::c_api::IsArray(bytes, size));
 }
 
 urlsieve_error* urlsieve_scanner_finish(urlsieve_scanner* scanner,
