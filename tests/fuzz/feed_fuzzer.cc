@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "compile/rule_list.h"
 #include "feed/reader.h"
 #include "feed/unpacker.h"
 #include "require.h"
@@ -100,14 +101,12 @@ void Fuzz(uint8_t choice, std::string_view bytes) {
   const absl::StatusOr<Compiled> compiled = Compile(bytes, options);
   if (!compiled.ok()) return;
   const Screener screener(compiled->database);
-  for (std::string_view rule : BlockRules(compiled->database)) {
-    rule.remove_prefix(rule.starts_with('=')    ? 1
-                       : rule.starts_with("*.") ? 2
-                                                : 0);
-    const bool is_v6_range = rule.find(':') < rule.find('/') && rule[0] != '[';
-    const std::string url = is_v6_range
-                                ? std::string(rule.substr(0, rule.find('/')))
-                                : "http://" + std::string(rule);
+  for (const std::string& rule : BlockRules(compiled->database)) {
+    const RuleParts parts(rule);
+    const std::string url =
+        parts.is_range
+            ? rule.substr(0, rule.find('/'))
+            : "http://" + rule.substr(parts.host.data() - rule.data());
     const Verdict verdict = screener.Check(url).verdict;
     Require(verdict == Verdict::kBlocked || verdict == Verdict::kAllowed);
   }
