@@ -1,6 +1,8 @@
 #include "db/block.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 #include "db/header.h"
 
@@ -9,10 +11,16 @@ namespace {
 
 constexpr size_t kMaxEndings = 128;
 
-// From the last dot on, or nothing.
+// From the last dot on, if that is in the last eight bytes; or else nothing.
 std::string_view EndingOf(std::string_view text) {
-  const size_t dot = text.rfind('.');
-  return dot == text.npos || dot == 0 ? "" : text.substr(dot);
+  if (text.size() <= 8) return {};
+  // Canonical text is ASCII, so the sum carries into the top bit of all but
+  // dots.
+  constexpr uint64_t kEach = 0x0101010101010101;
+  const auto last = LoadFixed<uint64_t>(&text[text.size() - 8]);
+  const uint64_t dots = ~((last ^ '.' * kEach) + 0x7F * kEach) & 0x80 * kEach;
+  return dots == 0 ? ""
+                   : text.substr(text.size() - 1 - std::countl_zero(dots) / 8);
 }
 
 }  // namespace
@@ -43,14 +51,22 @@ std::vector<std::string> ChooseEndings(
 }
 
 RecordEncoder::RecordEncoder(std::span<const std::string> endings) {
-  for (size_t i = 0; i < endings.size(); ++i) codes_[endings[i]] = 0x80 + i;
+  for (size_t i = 0; i < endings.size(); ++i) {
+    uint64_t number = 0;
+    std::memcpy(&number, endings[i].data(), endings[i].size());
+    codes_[number] = 0x80 + i;
+  }
 }
 
 void RecordEncoder::Append(std::string_view text, uint32_t tag,
                            std::string& out) {
-  const auto code = codes_.find(EndingOf(text));
+  const size_t ending = EndingOf(text).size();
+  const auto code =
+      ending == 0 ? codes_.end()
+                  : codes_.find(LoadFixed<uint64_t>(&text[text.size() - 8]) >>
+                                (64 - 8 * ending));
   const bool shortened = code != codes_.end();
-  if (shortened) text.remove_suffix(code->first.size() - 1);
+  if (shortened) text.remove_suffix(ending - 1);
   AppendVarint(text.size() * 2 + (tag != tag_ ? 1 : 0), out);
   if (tag != tag_) AppendVarint(tag, out);
   tag_ = tag;

@@ -32,13 +32,14 @@ std::vector<std::string> ChooseEndings(
 
 class RecordEncoder {
  public:
+  // `endings` are from ChooseEndings.
   explicit RecordEncoder(std::span<const std::string> endings);
 
   void StartBlock() { tag_ = 0; }
   void Append(std::string_view text, uint32_t tag, std::string& out);
 
  private:
-  absl::flat_hash_map<std::string_view, char> codes_;
+  absl::flat_hash_map<uint64_t, char> codes_;  // By an ending's bytes.
   uint32_t tag_ = 0;
 };
 

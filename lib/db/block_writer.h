@@ -20,7 +20,6 @@ struct Record {
 // Cuts records into the blocks and the index that ExactRules reads.
 class BlockWriter {
  public:
-  // `endings` must outlive the writer.
   explicit BlockWriter(std::span<const std::string> endings)
       : encoder_(endings) {}
 

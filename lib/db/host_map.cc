@@ -12,7 +12,7 @@ size_t CountDistinct(std::span<const Mark> marks) {
   std::vector<bool> seen(marks.size() * 8);
   size_t count = 0;
   for (const Mark mark : marks) {
-    const __uint128_t spread = (mark.place ^ mark.bits) * 0x9E3779B97F4A7C15;
+    const __uint128_t spread = (mark.place ^ mark.bits()) * 0x9E3779B97F4A7C15;
     auto bit = seen[spread * seen.size() >> 64];
     count += bit ? 0 : 1;
     bit = true;
@@ -39,7 +39,7 @@ HostMap::HostMap(std::span<const Mark> marks, size_t bits_per_mark) {
   const size_t distinct = CountDistinct(marks);
   const size_t floor = std::min<size_t>(distinct, 4096) + 1;
   words_.resize(std::max(distinct * bits_per_mark / 64, floor));
-  for (const Mark mark : marks) words_[IndexOf(mark)] |= mark.bits;
+  for (const Mark mark : marks) words_[IndexOf(mark)] |= mark.bits();
 }
 
 }  // namespace urlsieve::db

@@ -19,27 +19,33 @@
 
 namespace urlsieve::db {
 
-// Some bits in one word of a HostMap.
-struct Mark {
-  uint64_t place;  // Its top half chooses the word.
-  uint64_t bits;
-
-  bool IsIn(uint64_t word) const { return (bits & ~word) == 0; }
-};
-
-// Random words of `count` bits each.
-template <int count>
-inline constexpr std::array<uint64_t, 256> kBitPatterns = [] {
-  std::array<uint64_t, 256> patterns{};
-  uint64_t state = count;
-  for (uint64_t& pattern : patterns) {
-    while (std::popcount(pattern) < count) {
-      state = state * 6364136223846793005 + 1442695040888963407;
-      pattern |= uint64_t{1} << (state >> 58);
+// For each count of bits, random words that have that many set.
+inline constexpr auto kBitPatterns = [] {
+  std::array<std::array<uint64_t, 256>, 6> patterns{};
+  for (int count = 0; count < 6; ++count) {
+    uint64_t state = count;
+    for (uint64_t& pattern : patterns[count]) {
+      while (std::popcount(pattern) < count) {
+        state = state * 6364136223846793005 + 1442695040888963407;
+        pattern |= uint64_t{1} << (state >> 58);
+      }
     }
   }
   return patterns;
 }();
+
+// `count` bits in one word of a HostMap.
+struct Mark {
+  uint64_t bits() const {
+    return std::rotl(kBitPatterns[count][pattern], rotation & 63);
+  }
+  bool IsIn(uint64_t word) const { return (bits() & ~word) == 0; }
+
+  uint32_t place;
+  uint8_t pattern;
+  uint8_t rotation;
+  uint8_t count;
+};
 
 // A name, as a hash of it and of the parents that lead to it.
 class HostHash {
@@ -67,14 +73,14 @@ class HostHash {
   // The first two share a word. The dearer a false mark, the more bits it has.
 
   // Some rule is on a subdomain of this name.
-  Mark subdomains_mark() const { return MarkOf<2>(); }
+  Mark subdomains_mark() const { return MarkOf(2); }
   // Some rule on this name has a path or a query.
-  Mark paths_mark() const { return MarkOf<5>(); }
+  Mark paths_mark() const { return MarkOf(5); }
   // Some key on this name has this size.
-  Mark size_mark(size_t key_size) const { return Mix(key_size, 1).MarkOf<3>(); }
+  Mark size_mark(size_t key_size) const { return Mix(key_size, 1).MarkOf(3); }
   // Some rule on this name has a query after a path of this size.
   Mark query_mark(size_t path_size) const {
-    return Mix(path_size, 2).MarkOf<3>();
+    return Mix(path_size, 2).MarkOf(3);
   }
 
  private:
@@ -87,10 +93,9 @@ class HostHash {
     return HostHash(static_cast<uint64_t>(product >> 64 ^ product));
   }
 
-  template <int count>
-  Mark MarkOf() const {
-    return {value_,
-            std::rotl(kBitPatterns<count>[value_ & 255], value_ >> 8 & 63)};
+  Mark MarkOf(uint8_t count) const {
+    return {static_cast<uint32_t>(value_ >> 32), static_cast<uint8_t>(value_),
+            static_cast<uint8_t>(value_ >> 8), count};
   }
 
   uint64_t value_;
@@ -136,7 +141,7 @@ class HostMap {
 
  private:
   size_t IndexOf(Mark mark) const {
-    return (mark.place >> 32) * words_.size() >> 32;
+    return uint64_t{mark.place} * words_.size() >> 32;
   }
 
   std::vector<uint64_t> words_;

@@ -8,6 +8,7 @@
 #include "db/header.h"
 #include "db/rule.h"
 #include "url/percent.h"
+#include "url/quick_check.h"
 
 namespace urlsieve::db {
 namespace {
@@ -38,8 +39,20 @@ absl::StatusOr<KeySet> KeySet::Parse(std::string filter,
                 std::move(top_level), outlines, longest_key};
 }
 
+KeySetBuilder::KeySetBuilder(size_t most_rules) {
+  // Room that is never touched costs nothing, and growing would copy.
+  keys_.reserve(most_rules);
+  marks_.reserve(most_rules);
+}
+
 void KeySetBuilder::Add(std::string_view text) {
   longest_key_ = std::max(longest_key_, text.size());
+  // Most rules are a site's name, where lookups start, so they need no mark.
+  if (const url::QuickHost quick = url::FindQuickHost(text);
+      quick.end == text.size() && (quick.dots & (quick.dots - 1)) == 0) {
+    keys_.push_back(text);
+    return;
+  }
   const std::string_view host = HostOf(text);
   const bool has_path = host.size() < text.size();
   const HostHash hash = MarkWayTo(host, marks_);

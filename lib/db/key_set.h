@@ -43,6 +43,8 @@ struct KeySet {
 
 class KeySetBuilder {
  public:
+  explicit KeySetBuilder(size_t most_rules);
+
   // `text` is a rule's, and must outlive the builder.
   void Add(std::string_view text);
 

@@ -30,7 +30,10 @@ bool SameRule(const Listing& a, const Listing& b) {
 // Merges sorted listings into rules, and passes each rule to the sections.
 class Assembler {
  public:
-  explicit Assembler(Catalog catalog) : catalog_(std::move(catalog)) {}
+  Assembler(Catalog catalog, size_t block_listings, size_t allow_listings)
+      : catalog_(std::move(catalog)),
+        block_keys_(block_listings),
+        allow_keys_(allow_listings) {}
 
   void AddPart(std::span<const Listing* const> listings) {
     for (size_t i = 0; i < listings.size();) {
@@ -145,6 +148,7 @@ struct Writer::State {
   Catalog catalog;
   RuleSorter sorter;
   uint64_t listings = 0;
+  uint64_t allow_listings = 0;
   std::string key;
 };
 
@@ -163,6 +167,7 @@ absl::Status Writer::Add(const Rule& rule, RuleKind kind, uint32_t feed) {
   if (++state_->listings > kMaxRules) {
     return absl::ResourceExhaustedError("past the limit of 150 million rules");
   }
+  if (kind != RuleKind::kBlock) ++state_->allow_listings;
   std::string_view key = rule.text;
   if (url::HasUpperCase(key)) {
     url::FoldCase(state_->key.assign(key));
@@ -175,7 +180,9 @@ absl::Status Writer::Add(const Rule& rule, RuleKind kind, uint32_t feed) {
 
 absl::StatusOr<Image> Writer::Finish(const FilterChoice& filter) && {
   const std::unique_ptr<State> state = std::move(state_);
-  Assembler assembler(std::move(state->catalog));
+  Assembler assembler(std::move(state->catalog),
+                      state->listings - state->allow_listings,
+                      state->allow_listings);
   state->sorter.ForEachPart(
       [&](std::span<const Listing* const> part) { assembler.AddPart(part); });
   return std::move(assembler).Finish(filter, state->header);

@@ -133,6 +133,7 @@ class Questions {
 // Each stage is a loop of its own: a short chain of steps that wait for each
 // other lets the CPU work on several URLs at once.
 void ClearMany(const Gate& gate, std::span<const std::string_view> urls,
+               std::span<const std::string_view> next,
                bool* __restrict cleared) {
   url::HWY_NAMESPACE::ByteBits bits[kBatchSize];
   for (size_t i = 0; i < std::min(kPrefetchDistance, urls.size()); ++i)
@@ -147,6 +148,7 @@ void ClearMany(const Gate& gate, std::span<const std::string_view> urls,
   uint8_t walking[kBatchSize];  // Places in the batch.
   size_t count = 0;
   for (size_t i = 0; i < urls.size(); ++i) {
+    if (i < next.size()) Prefetch(next[i]);
     cleared[i] = descents[i].Start(gate, urls[i], bits[i]);
     if (cleared[i]) [[likely]]
       walking[count++] = i;
@@ -206,7 +208,8 @@ bool Gate::Clears(std::string_view url) const {
 
 void Gate::Clear(std::span<const std::string_view> urls,
                  std::span<bool> cleared) const {
-  HWY_DYNAMIC_DISPATCH(ClearMany)(*this, urls, cleared.data());
+  HWY_DYNAMIC_DISPATCH(ClearMany)(*this, urls.first(cleared.size()),
+                                  urls.subspan(cleared.size()), cleared.data());
 }
 
 }  // namespace urlsieve::screen

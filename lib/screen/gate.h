@@ -29,7 +29,8 @@ struct Gate {
 
   bool Clears(std::string_view url) const;
 
-  // Sets `cleared` for each of at most kBatchSize URLs.
+  // Judges the first URLs, one for each of `cleared`, which is at most
+  // kBatchSize long. Starts to bring the next ones into the cache.
   void Clear(std::span<const std::string_view> urls,
              std::span<bool> cleared) const;
 

@@ -81,7 +81,7 @@ class Screener::State {
       const size_t count = std::min(Gate::kBatchSize, urls.size() - start);
       std::array<bool, Gate::kBatchSize> cleared{};
       if (const Pin pin(current_, seat); pin->gate) {
-        pin->gate->Clear(urls.subspan(start, count), cleared);
+        pin->gate->Clear(urls.subspan(start), std::span(cleared).first(count));
       }
       size_t waiting = pending.size();
       pending.resize(waiting + count);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -21,11 +22,22 @@ void NoteOutputError() {
   if (first_output_errno == 0) first_output_errno = errno;
 }
 
-// Without an early exit, so that the compiler vectorizes it.
+// In whole blocks with no early exit, which the compiler turns into vectors.
 bool IsPlainAscii(std::string_view text) {
-  uint8_t highest = 0;
-  for (const char c : text) highest = std::max<uint8_t>(highest, c - ' ');
-  return highest <= '~' - ' ';
+  std::array<uint8_t, 16> highest{};
+  const auto look = [&highest](const char* bytes, size_t size) {
+    for (size_t i = 0; i < size; ++i)
+      highest[i] = std::max<uint8_t>(highest[i], bytes[i] - ' ');
+  };
+  if (text.size() < 16) {
+    look(text.data(), text.size());
+  } else {
+    for (size_t at = 0; at + 16 < text.size(); at += 16) look(&text[at], 16);
+    look(&text[text.size() - 16], 16);
+  }
+  uint8_t worst = 0;
+  for (const uint8_t value : highest) worst = std::max(worst, value);
+  return worst <= '~' - ' ';
 }
 
 // Invalid UTF-8 arrives as a negative number.
