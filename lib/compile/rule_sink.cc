@@ -78,7 +78,9 @@ void RuleSink::SettleScope(db::ParsedEntry& parsed) {
     Note(report_.narrowed,
          "names one file by #!, so covers the root page only");
   }
-  if (parsed.whole_site && collection_.suffixes.Contains(rule.text)) {
+  if (parsed.whole_site &&
+      collection_.suffixes.Contains(
+          parsed.narrowed_to_root_page ? db::HostOf(rule.text) : rule.text)) {
     rule.scope = db::Scope::kHostOnly;
     Note(report_.narrowed, "a public suffix, so covers that one host only");
   } else if (rule.scope == db::Scope::kWildcard) {

@@ -6,9 +6,9 @@
 namespace urlsieve::db {
 
 std::string RangeTable::Serialize(std::vector<Entry> entries) {
-  std::stable_sort(
-      entries.begin(), entries.end(),
-      [](const Entry& a, const Entry& b) { return a.range < b.range; });
+  std::sort(entries.begin(), entries.end(), [](const Entry& a, const Entry& b) {
+    return a.range < b.range || (!(b.range < a.range) && a.tag < b.tag);
+  });
   std::string out;
   AppendVarint(entries.size(), out);
   for (const auto& [range, tag, parent] : entries) {

@@ -111,14 +111,17 @@ std::string PrintRule(const Rule& rule) {
 
 absl::StatusOr<ParsedEntry> ParseEntry(std::string_view entry,
                                        std::string& scratch) {
-  // Most entries are a canonical name and nothing else.
-  if (const url::QuickHost quick = url::FindQuickHost(entry);
-      quick.found() && !quick.numeric && quick.begin == 0 &&
-      quick.end == entry.size()) {
-    return ParsedEntry{.rule = {entry, Scope::kDomain}, .whole_site = true};
-  }
   entry = FromAbsl(absl::StripAsciiWhitespace(ToAbsl(entry)));
   const Scope scope = ConsumeScope(entry);
+  // Most entries are a canonical host and nothing else.
+  if (const url::QuickHost quick = url::FindQuickHost(entry);
+      quick.found() && quick.begin == 0 && quick.end == entry.size()) {
+    if (!quick.numeric)
+      return ParsedEntry{.rule = {entry, scope},
+                         .whole_site = scope == Scope::kDomain};
+    if (url::IsDottedDecimal(entry))
+      return ParsedEntry{.rule = {entry, Scope::kDomain}};
+  }
   if (scope != Scope::kHostOnly) {
     if (const auto range = url::ParseRange(entry)) {
       scratch = url::ToString(*range);

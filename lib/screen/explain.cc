@@ -1,5 +1,6 @@
 // The Matcher's account of its last run.
 #include <algorithm>
+#include <tuple>
 
 #include "screen/matcher.h"
 
@@ -33,9 +34,9 @@ std::vector<Explanation::Key> ExplainKeys(url::Url& url,
             : Answer::kNoSuchShape;
     ranked.push_back({key.specificity, {std::string(key.folded), answer}});
   }
-  std::stable_sort(
-      ranked.begin(), ranked.end(),
-      [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.first, a.second.text) < std::tie(b.first, b.second.text);
+  });
   std::vector<Explanation::Key> explained;
   explained.reserve(ranked.size());
   for (auto& [specificity, key] : ranked) explained.push_back(std::move(key));

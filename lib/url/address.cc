@@ -5,7 +5,6 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
-#include <tuple>
 
 #include "base/strings.h"
 
@@ -32,16 +31,34 @@ std::optional<uint32_t> ParseIpv4Part(std::string_view part) {
   return ParseNumber(part, part.starts_with('0') ? 8 : 10);
 }
 
-std::optional<AddressRange> ParseStandard(std::string_view text, bool is_v6) {
-  if (text.size() >= INET6_ADDRSTRLEN || text.find('\0') != text.npos) {
-    return std::nullopt;
+// Four parts, none with a leading zero.
+std::optional<AddressRange> ParseDottedDecimal(std::string_view text) {
+  uint32_t value = 0;
+  uint32_t part = 0;
+  int digits = 0;
+  int dots = 0;
+  for (const char c : text) {
+    if (c == '.' && digits > 0) {
+      value = (value | part) << 8;
+      part = digits = 0;
+      ++dots;
+      continue;
+    }
+    if (c < '0' || c > '9' || (digits++ > 0 && part == 0)) return std::nullopt;
+    part = part * 10 + (c - '0');
+    if (part > 255) return std::nullopt;
   }
+  if (dots != 3 || digits == 0) return std::nullopt;
+  return {{false, absl::uint128(value | part) << 96, 32}};
+}
+
+std::optional<AddressRange> ParseColonHex(std::string_view text) {
+  if (text.size() >= INET6_ADDRSTRLEN || text.find('\0') != text.npos)
+    return std::nullopt;
   std::array<uint8_t, 16> bytes{};
-  if (inet_pton(is_v6 ? AF_INET6 : AF_INET, std::string(text).c_str(),
-                bytes.data()) != 1) {
+  if (inet_pton(AF_INET6, std::string(text).c_str(), bytes.data()) != 1)
     return std::nullopt;
-  }
-  AddressRange address{is_v6, 0, is_v6 ? 128 : 32};
+  AddressRange address{true, 0, 128};
   for (const uint8_t byte : bytes) address.bits = address.bits << 8 | byte;
   return address;
 }
@@ -95,11 +112,6 @@ bool AddressRange::Contains(const AddressRange& other) const {
          (other.bits & MaskOf(length)) == bits;
 }
 
-bool operator<(const AddressRange& a, const AddressRange& b) {
-  return std::tuple(a.is_v6, a.bits, a.length) <
-         std::tuple(b.is_v6, b.bits, b.length);
-}
-
 std::optional<AddressRange> ParseIpv4(std::string_view text) {
   uint64_t value = 0;
   for (int bits_left = 32; bits_left > 0; bits_left -= 8) {
@@ -116,14 +128,18 @@ std::optional<AddressRange> ParseIpv4(std::string_view text) {
 }
 
 std::optional<AddressRange> ParseIpv6(std::string_view text) {
-  const std::optional<AddressRange> address = ParseStandard(text, true);
+  const std::optional<AddressRange> address = ParseColonHex(text);
   if (!address) return std::nullopt;
   return UnwrapIpv4(*address);
 }
 
 std::optional<AddressRange> ParseHostAddress(std::string_view host) {
   return host.starts_with('[') ? ParseIpv6(host.substr(1, host.size() - 2))
-                               : ParseIpv4(host);
+                               : ParseDottedDecimal(host);
+}
+
+bool IsDottedDecimal(std::string_view text) {
+  return ParseDottedDecimal(text).has_value();
 }
 
 std::optional<AddressRange> ParseRange(std::string_view text) {
@@ -133,7 +149,8 @@ std::optional<AddressRange> ParseRange(std::string_view text) {
       ParseNumber(text.substr(slash + 1), 10);
   if (!length || *length > 128) return std::nullopt;
   std::optional<AddressRange> range =
-      ParseStandard(text.substr(0, slash), text.find(':') != text.npos);
+      text.find(':') != text.npos ? ParseColonHex(text.substr(0, slash))
+                                  : ParseDottedDecimal(text.substr(0, slash));
   if (!range || static_cast<int>(*length) > range->length ||
       (range->bits & ~MaskOf(*length)) != 0) {
     return std::nullopt;

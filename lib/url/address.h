@@ -23,7 +23,10 @@ struct AddressRange {
 };
 
 // Orders a range before those that it contains.
-bool operator<(const AddressRange& a, const AddressRange& b);
+inline bool operator<(const AddressRange& a, const AddressRange& b) {
+  if (a.is_v6 != b.is_v6) return b.is_v6;
+  return a.bits != b.bits ? a.bits < b.bits : a.length < b.length;
+}
 
 // As the URL Standard reads it: one to four parts, in decimal, octal or hex.
 std::optional<AddressRange> ParseIpv4(std::string_view text);
@@ -34,6 +37,9 @@ std::optional<AddressRange> ParseIpv6(std::string_view text);
 // The address that a canonical host spells, if any.
 URLSIEVE_INTERNAL std::optional<AddressRange> ParseHostAddress(
     std::string_view host);
+
+// Whether `text` is an IPv4 address in its canonical spelling.
+bool IsDottedDecimal(std::string_view text);
 
 // `address/length` in the usual notation, with no host bits set.
 URLSIEVE_INTERNAL std::optional<AddressRange> ParseRange(std::string_view text);

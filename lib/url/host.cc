@@ -57,7 +57,7 @@ absl::Status CanonicalizeHost(std::string_view raw, std::string& out) {
 }
 
 bool IsAddress(std::string_view host) {
-  return host.starts_with('[') || ParseIpv4(host).has_value();
+  return host.starts_with('[') || IsDottedDecimal(host);
 }
 
 }  // namespace urlsieve::url

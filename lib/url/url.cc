@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "base/status.h"
+#include "url/address.h"
 #include "url/host.h"
 #include "url/path.h"
 #include "url/quick_check.h"
@@ -25,7 +26,7 @@ absl::Status Url::Parse(std::string_view text) {
             .host = text.substr(quick.begin, quick.end - quick.begin),
             .tail = text.substr(quick.tail)};
     host_ = raw_.host;
-    if (!quick.numeric) return absl::OkStatus();
+    if (!quick.numeric || IsDottedDecimal(host_)) return absl::OkStatus();
   } else {
     URLSIEVE_ASSIGN(raw_, Split(text, buffers_.text));
   }

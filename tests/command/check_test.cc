@@ -10,7 +10,7 @@ namespace urlsieve::testing {
 namespace {
 
 using nlohmann::json;
-using ::testing::AllOf;
+
 using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
@@ -186,8 +186,13 @@ TEST_F(Screening, TheDemoGivesWhatTheReadmeShows) {
   const Outcome outcome = Run("corpus=" + SourcePath("corpus") + R"(
       urlsieve compile $corpus/blocklist.csv --allow $corpus/allowlist.txt -o demo &>/dev/null
       urlsieve check -d demo -i $corpus/traffic.txt --hits --stats)");
-  EXPECT_THAT(outcome.err, AllOf(HasSubstr("blocked          12\n"),
-                                 HasSubstr("clean            11\n")));
+  const std::string readme = ReadFile(SourcePath("README.md"));
+  const size_t start = readme.find("```text\n") + 8;
+  const Entries shown =
+      SplitLines(readme.substr(start, readme.find("```", start) - start));
+  EXPECT_GT(shown.size(), 4);
+  EXPECT_THAT(SplitLines(outcome.out + outcome.err),
+              ::testing::IsSupersetOf(shown));
 }
 
 TEST_F(Screening, TheClassicExperimentFollowsTheory) {
