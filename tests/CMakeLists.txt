@@ -12,6 +12,7 @@ target_compile_definitions(
 target_link_libraries(
   test_support
   PUBLIC urlsieve::compiler GTest::gmock nlohmann_json::nlohmann_json
+         PkgConfig::urlsieve_hwy
   PRIVATE PkgConfig::urlsieve_psl ZLIB::ZLIB)
 
 # A program for each folder with tests in it. Its extra.cmake, if any, adds to

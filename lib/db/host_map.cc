@@ -24,7 +24,7 @@ size_t CountDistinct(std::span<const Mark> marks) {
 
 HostHash MarkWayTo(std::string_view host, std::vector<Mark>& marks) {
   size_t start =
-      url::IsAddress(host) ? 0 : PreviousLabel(host, host.rfind('.') + 1);
+      url::IsAddress(host) ? 0 : PreviousLabel(host, LastLabel(host));
   HostHash hash = HostHash().Then(host.substr(start));
   while (start > 0) {
     marks.push_back(hash.subdomains_mark());

@@ -7,10 +7,12 @@
 #ifndef URLSIEVE_DB_HOST_MAP_H_
 #define URLSIEVE_DB_HOST_MAP_H_
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <bitset>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -101,30 +103,46 @@ class HostHash {
   uint64_t value_;
 };
 
+// Where the last label of `name` starts.
+inline size_t LastLabel(std::string_view name) {
+  const auto* dot =
+      static_cast<const char*>(memrchr(name.data(), '.', name.size()));
+  return dot == nullptr ? 0 : dot + 1 - name.data();
+}
+
 // Where the parent with one more label than `host.substr(start)` starts.
 inline size_t PreviousLabel(std::string_view host, size_t start) {
-  return start < 2 ? 0 : host.rfind('.', start - 2) + 1;
+  return start == 0 ? 0 : LastLabel(host.substr(0, start - 1));
 }
 
 // Appends the marks that lead a lookup to `host`, and returns its hash.
 HostHash MarkWayTo(std::string_view host, std::vector<Mark>& marks);
 
-// A set of labels that are not empty, known by their ends and sizes. That is
-// quicker than a hash, and tells "com" from nearly every other for certain.
+// A set of hosts' last labels, by a hash of their last four bytes.
 class LabelSet {
  public:
-  void Add(std::string_view label) { outlines_.set(Outline(label)); }
-  bool MayContain(std::string_view label) const {
-    return outlines_[Outline(label)];
+  void Add(std::string_view label) { bits_.set(IndexOf(label, label.size())); }
+
+  // Asks about the last `size` bytes of `host`, which are at least one.
+  bool MayContain(std::string_view host, size_t size) const {
+    return bits_[IndexOf(host, size)];
   }
 
  private:
-  static size_t Outline(std::string_view label) {
-    return (label.front() & 31) | (label.back() & 31) << 5 |
-           (label.size() & 7) << 10;
+  static constexpr int kIndexBits = 14;
+
+  static size_t IndexOf(std::string_view host, size_t size) {
+    uint32_t last = 0;
+    if (host.size() >= 4) [[likely]] {
+      last = LoadFixed<uint32_t>(host.data() + host.size() - 4);
+    } else {
+      for (const uint8_t byte : host) last = last >> 8 | uint32_t{byte} << 24;
+    }
+    return (last >> 8 * (4 - std::min<size_t>(size, 4))) * 0x9E3779B1 >>
+           (32 - kIndexBits);
   }
 
-  std::bitset<1 << 13> outlines_;
+  std::bitset<1 << kIndexBits> bits_;
 };
 
 class HostMap {

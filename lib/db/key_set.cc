@@ -23,11 +23,11 @@ absl::StatusOr<KeySet> KeySet::Parse(std::string filter,
   ByteReader in(shapes);
   const size_t longest_key = in.Varint();
   TopLevelNames top_level;
-  LabelSet outlines;
+  LabelSet bits;
   for (size_t left = in.Count(); left > 0; --left) {
     const std::string_view name = in.Sized();
     if (name.empty()) return Damaged("key shapes");
-    outlines.Add(name);
+    bits.Add(name);
     top_level.emplace(name, in.Fixed<uint8_t>() != 0);
   }
   std::vector<uint64_t> words(in.rest().size() / sizeof(uint64_t));
@@ -36,7 +36,7 @@ absl::StatusOr<KeySet> KeySet::Parse(std::string filter,
 
   URLSIEVE_ASSIGN(auto loaded, Filter::Deserialize(std::move(filter)));
   return KeySet{std::move(loaded), HostMap(std::move(words)),
-                std::move(top_level), outlines, longest_key};
+                std::move(top_level), bits, longest_key};
 }
 
 KeySetBuilder::KeySetBuilder(size_t most_rules) {

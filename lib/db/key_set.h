@@ -37,7 +37,7 @@ struct KeySet {
   std::unique_ptr<const Filter> filter;
   HostMap hosts;
   TopLevelNames top_level;
-  LabelSet top_level_outlines;
+  LabelSet top_level_bits;  // The same, but quick to ask.
   size_t longest_key = 0;
 };
 

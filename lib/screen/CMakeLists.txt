@@ -8,6 +8,7 @@ target_sources(
           matcher.cc
           per_thread.cc
           precedence.cc
+          recent_hosts.cc
           scanner.cc
           screener.cc
           snapshot.cc)

@@ -22,15 +22,9 @@ namespace urlsieve::screen::HWY_NAMESPACE {
 namespace {
 
 constexpr size_t kBatchSize = Gate::kBatchSize;
-constexpr size_t kPrefetchDistance = 16;
 
 HWY_INLINE size_t HighestBit(uint64_t bits) {
   return 63 - __builtin_clzll(bits);
-}
-
-HWY_INLINE void Prefetch(std::string_view url) {
-  __builtin_prefetch(url.data());
-  __builtin_prefetch(url.data() + std::min<size_t>(url.size(), 63));
 }
 
 // A walk from the last two labels of a host towards the whole of it. It has no
@@ -48,8 +42,7 @@ struct Descent {
     labels_left = (host.dots << 1 | uint64_t{1} << host.begin) ^
                   uint64_t { 1 } << last_label;
     hash = db::HostHash();
-    return !gate.watched_top_level.MayContain(
-        {text + last_label, end - last_label});
+    return !gate.watched_top_level.MayContain({text, end}, end - last_label);
   }
 
   // Takes one more label, and returns the name so far.
@@ -119,7 +112,7 @@ class Questions {
   }
 
  private:
-  static constexpr size_t kCapacity = 2 * kBatchSize;
+  static constexpr size_t kCapacity = kBatchSize;
 
   const Filter& filter_;
   bool* cleared_;
@@ -132,24 +125,17 @@ class Questions {
 
 // Each stage is a loop of its own: a short chain of steps that wait for each
 // other lets the CPU work on several URLs at once.
-void ClearMany(const Gate& gate, std::span<const std::string_view> urls,
-               std::span<const std::string_view> next,
-               bool* __restrict cleared) {
+void ClearMany(const Gate& gate, const std::string_view* urls,
+               std::span<const uint16_t> places, bool* __restrict cleared) {
   url::HWY_NAMESPACE::ByteBits bits[kBatchSize];
-  for (size_t i = 0; i < std::min(kPrefetchDistance, urls.size()); ++i)
-    Prefetch(urls[i]);
-  for (size_t i = 0; i < urls.size(); ++i) {
-    if (i + kPrefetchDistance < urls.size())
-      Prefetch(urls[i + kPrefetchDistance]);
-    bits[i] = url::HWY_NAMESPACE::ClassifyHost(urls[i]);
-  }
+  for (size_t i = 0; i < places.size(); ++i)
+    bits[i] = url::HWY_NAMESPACE::ClassifyHost(urls[places[i]]);
 
   Descent descents[kBatchSize];
-  uint8_t walking[kBatchSize];  // Places in the batch.
+  uint16_t walking[kBatchSize];
   size_t count = 0;
-  for (size_t i = 0; i < urls.size(); ++i) {
-    if (i < next.size()) Prefetch(next[i]);
-    cleared[i] = descents[i].Start(gate, urls[i], bits[i]);
+  for (size_t i = 0; i < places.size(); ++i) {
+    cleared[i] = descents[i].Start(gate, urls[places[i]], bits[i]);
     if (cleared[i]) [[likely]]
       walking[count++] = i;
   }
@@ -206,10 +192,9 @@ bool Gate::Clears(std::string_view url) const {
   return HWY_DYNAMIC_DISPATCH(ClearsOne)(*this, url);
 }
 
-void Gate::Clear(std::span<const std::string_view> urls,
-                 std::span<bool> cleared) const {
-  HWY_DYNAMIC_DISPATCH(ClearMany)(*this, urls.first(cleared.size()),
-                                  urls.subspan(cleared.size()), cleared.data());
+void Gate::Clear(const std::string_view* urls, std::span<const uint16_t> places,
+                 bool* cleared) const {
+  HWY_DYNAMIC_DISPATCH(ClearMany)(*this, urls, places, cleared);
 }
 
 }  // namespace urlsieve::screen

@@ -22,17 +22,16 @@ struct WatchList {
 };
 
 struct Gate {
-  static constexpr size_t kBatchSize = 256;
+  static constexpr size_t kBatchSize = 512;
 
   // `keys` must outlive the gate.
   Gate(const db::KeySet& keys, WatchList watched);
 
   bool Clears(std::string_view url) const;
 
-  // Judges the first URLs, one for each of `cleared`, which is at most
-  // kBatchSize long. Starts to bring the next ones into the cache.
-  void Clear(std::span<const std::string_view> urls,
-             std::span<bool> cleared) const;
+  // Sets cleared[i] for the URL at each of `places`: kBatchSize at most.
+  void Clear(const std::string_view* urls, std::span<const uint16_t> places,
+             bool* cleared) const;
 
   const Filter& filter;
   const db::HostMap& hosts;

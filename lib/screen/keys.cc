@@ -33,7 +33,7 @@ class KeyLister {
                db::HostHash().Then(host_)});
       return;
     }
-    size_t start = host_.rfind('.') + 1;
+    size_t start = db::LastLabel(host_);
     AddTopLevelName(start);
     for (db::HostHash hash{}; start > 0;) {
       start = db::PreviousLabel(host_, start);
@@ -68,7 +68,7 @@ class KeyLister {
   void AddTopLevelName(size_t start) {
     const std::string_view label = host_.substr(start);
     if (set_ == nullptr || label.empty() ||
-        !set_->top_level_outlines.MayContain(label))
+        !set_->top_level_bits.MayContain(host_, label.size()))
       return;
     const auto found = set_->top_level.find(label);
     if (found == set_->top_level.end()) return;
@@ -164,7 +164,7 @@ std::vector<std::string> BitFileKeys(url::Url& url) {
   const std::string_view host = url.host();
   std::vector<std::string> keys = {std::string(host)};
   if (!url::IsAddress(host)) {
-    size_t start = host.rfind('.') + 1;
+    size_t start = db::LastLabel(host);
     while ((start = db::PreviousLabel(host, start)) > 0 &&
            host.size() - start <= db::kLongestPlainName) {
       keys.emplace_back(host.substr(start));

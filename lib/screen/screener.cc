@@ -11,50 +11,22 @@
 #include "base/status.h"
 #include "screen/matcher.h"
 #include "screen/per_thread.h"
+#include "screen/seat.h"
 #include "screen/snapshot.h"
 
 namespace urlsieve {
-namespace {
-
 using screen::Gate;
 using screen::Matcher;
+using screen::Pin;
 using screen::Request;
 using screen::Rules;
+using screen::Seat;
 using screen::Snapshot;
-
-// What one thread owns. The alignment keeps threads off each other's lines.
-struct alignas(128) Seat {
-  std::atomic<const Snapshot*> in_use = nullptr;
-  screen::Tally tally;
-  std::vector<Request> pending;
-  std::unique_ptr<Matcher> matcher;
-};
-
-// A hazard pointer: the snapshot is not freed while a seat names it.
-class Pin {
- public:
-  Pin(const std::atomic<const Snapshot*>& current, Seat& seat) : seat_(seat) {
-    do {
-      snapshot_ = current.load();
-      seat.in_use.store(snapshot_);
-    } while (snapshot_ != current.load());
-  }
-  Pin(const Pin&) = delete;
-  ~Pin() { seat_.in_use.store(nullptr, std::memory_order_release); }
-
-  const Snapshot* operator->() const { return snapshot_; }
-
- private:
-  Seat& seat_;
-  const Snapshot* snapshot_;
-};
-
-}  // namespace
 
 class Screener::State {
  public:
   State(Rules rules, std::unique_ptr<db::Origin> origin, bool preload)
-      : owned_(std::make_unique<Snapshot>(std::move(rules))),
+      : owned_(std::make_unique<Snapshot>(std::move(rules), 1)),
         current_(owned_.get()),
         origin_(std::move(origin)),
         preload_(preload) {}
@@ -62,7 +34,7 @@ class Screener::State {
   Result Check(std::string_view url) {
     Seat& seat = seats_.Mine();
     Result result;
-    if (const Pin pin(current_, seat); pin->gate && pin->gate->Clears(url)) {
+    if (Clears(url, seat)) {
       seat.tally.cleared_at_gate += 1;
       result.verdict = Verdict::kClean;
       return result;
@@ -79,21 +51,11 @@ class Screener::State {
     pending.clear();
     for (size_t start = 0; start < urls.size(); start += Gate::kBatchSize) {
       const size_t count = std::min(Gate::kBatchSize, urls.size() - start);
-      std::array<bool, Gate::kBatchSize> cleared{};
-      if (const Pin pin(current_, seat); pin->gate) {
-        pin->gate->Clear(urls.subspan(start), std::span(cleared).first(count));
-      }
-      size_t waiting = pending.size();
-      pending.resize(waiting + count);
-      for (size_t i = 0; i < count; ++i) {
-        Result& result = results[start + i];
+      for (Result& result : results.subspan(start, count)) {
         if (result.verdict != Verdict::kClean) SetClean(result);
-        pending[waiting] = {urls[start + i], &result};
-        waiting += cleared[i] ? 0 : 1;
       }
-      seat.tally.cleared_at_gate += pending.size() - waiting;
-      pending.resize(waiting);
-      if (waiting >= Gate::kBatchSize) {
+      Sift(urls.subspan(start), results.subspan(start, count), seat);
+      if (pending.size() >= kMatcherBatchSize) {
         Match(pending, seat);
         pending.clear();
       }
@@ -163,11 +125,49 @@ class Screener::State {
   }
 
  private:
+  static constexpr size_t kMatcherBatchSize = 256;
+
   static void SetClean(Result& result) {
     result.verdict = Verdict::kClean;
     result.rule.clear();
     result.feeds.clear();
     result.cause = absl::OkStatus();
+  }
+
+  bool Clears(std::string_view url, Seat& seat) {
+    // Recent hosts are the thread's own, so they need no pin.
+    if (seat.recent_hosts_serial == serial_.load() &&
+        seat.recent_hosts->Clears(url))
+      return true;
+    const Pin pin(current_, seat);
+    if (!pin->gate || !pin->gate->Clears(url)) return false;
+    constexpr uint16_t kOnly[] = {0};
+    pin.recent_hosts().Keep(&url, kOnly);
+    return true;
+  }
+
+  // Of the URLs that have `results`, leaves pending those that are not cleared.
+  void Sift(std::span<const std::string_view> urls, std::span<Result> results,
+            Seat& seat) {
+    const Pin pin(current_, seat);
+    std::array<uint16_t, Gate::kBatchSize> places;
+    const size_t unknown =
+        pin.recent_hosts().Sift(urls, results.size(), places.data());
+    std::array<bool, Gate::kBatchSize> cleared;
+    if (pin->gate)
+      pin->gate->Clear(urls.data(), {places.data(), unknown}, cleared.data());
+
+    size_t newly_cleared = 0;
+    for (size_t i = 0; i < unknown; ++i) {
+      const size_t place = places[i];
+      if (pin->gate && cleared[i]) {
+        places[newly_cleared++] = place;
+      } else {
+        seat.pending.push_back({urls[place], &results[place]});
+      }
+    }
+    pin.recent_hosts().Keep(urls.data(), {places.data(), newly_cleared});
+    seat.tally.cleared_at_gate += results.size() - unknown + newly_cleared;
   }
 
   void Match(std::span<const Request> requests, Seat& seat) {
@@ -187,8 +187,10 @@ class Screener::State {
 
   // Checks never wait for this. It waits for those that use the old snapshot.
   void Publish(Rules rules) {
-    const auto old =
-        std::exchange(owned_, std::make_unique<Snapshot>(std::move(rules)));
+    const auto old = std::exchange(
+        owned_,
+        std::make_unique<Snapshot>(std::move(rules), owned_->serial + 1));
+    serial_.store(owned_->serial);
     current_.store(owned_.get());
     seats_.ForEach([&](const Seat& seat) {
       while (seat.in_use.load() == old.get()) {
@@ -200,6 +202,7 @@ class Screener::State {
   std::mutex change_mutex_;
   std::unique_ptr<const Snapshot> owned_;
   std::atomic<const Snapshot*> current_;
+  std::atomic<uint64_t> serial_ = owned_->serial;
   screen::PerThread<Seat> seats_;
 
   std::mutex origin_mutex_;

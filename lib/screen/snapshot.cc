@@ -16,7 +16,8 @@ absl::Status Rules::SetOverrides(const db::Reader::Shared& reader) {
       });
 }
 
-Snapshot::Snapshot(Rules rules_in) : rules(std::move(rules_in)) {
+Snapshot::Snapshot(Rules rules_in, uint64_t serial_in)
+    : rules(std::move(rules_in)), serial(serial_in) {
   if (rules.database == nullptr) return;
   WatchList watched = rules.override_hosts;
   for (const std::string& domain : extract::WrapperDomains())

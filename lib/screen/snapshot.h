@@ -27,9 +27,10 @@ struct Rules {
 
 // Rules and the gate in front of them. Immutable: a change makes another one.
 struct Snapshot {
-  explicit Snapshot(Rules rules_in);
+  Snapshot(Rules rules_in, uint64_t serial_in);
 
   Rules rules;
+  uint64_t serial;           // Counts the changes, from 1.
   std::optional<Gate> gate;  // A bit file has none.
 };
 

@@ -7,6 +7,7 @@
 #include "support/files.h"
 #include "support/plain_matcher.h"
 #include "support/status.h"
+#include "support/vector_targets.h"
 #include "urlsieve/compiler.h"
 #include "urlsieve/filter.h"
 #include "urlsieve/screener.h"
@@ -87,7 +88,7 @@ class Generator {
 
 TEST(Model, AgreesOnRandomRulesHoweverTheyAreHeld) {
   size_t allowed = 0;
-  for (int seed = 0; seed < 300 && !HasFailure(); ++seed) {
+  for (int seed = 0; seed < 200 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Generator generator(seed);
     const Entries block = generator.Many(20, &Generator::Entry);
@@ -108,10 +109,11 @@ TEST(Model, AgreesOnRandomRulesHoweverTheyAreHeld) {
         MakeDatabase({block.begin(), blocks}, {allow.begin(), allows}, filter));
     ASSERT_OK(screener.SetOverrides(
         MakeDatabase({blocks, block.end()}, {allows, allow.end()}, filter)));
-    allowed += ExpectAgreement(
-        screener, model,
-        generator.Many(
-            600, &Generator::Visit))[static_cast<size_t>(Verdict::kAllowed)];
+    const Entries urls = generator.Many(600, &Generator::Visit);
+    ForEachVectorTarget([&] {
+      allowed += ExpectAgreement(screener, model,
+                                 urls)[static_cast<size_t>(Verdict::kAllowed)];
+    });
   }
   EXPECT_GT(allowed, 1000);
 }

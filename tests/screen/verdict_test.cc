@@ -6,6 +6,7 @@
 #include "support/databases.h"
 #include "support/files.h"
 #include "support/status.h"
+#include "support/vector_targets.h"
 #include "urlsieve/compiler.h"
 #include "urlsieve/screener.h"
 #include "urlsieve/url.h"
@@ -134,6 +135,42 @@ TEST(Verdicts, LongUrlsGetTheirVerdict) {
           screener.Check("http://ok.example/" + std::string(kMaxUrlBytes, 'x'))
               .cause),
       HasSubstr("2 MiB"));
+}
+
+TEST(RecentHosts, NeverClearAUrlThatOnlyStartsAlike) {
+  ForEachVectorTarget([] {
+    for (size_t size = 1; size < 70; ++size) {
+      const std::string ok = "http://" + std::string(size, 'a') + ".test";
+      const Screener screener(
+          MakeDatabase({ok + "s", ok + ".bad.example", "bad.example"}));
+      ASSERT_EQ(Describe(screener.Check(ok)), "clean");
+      ASSERT_EQ(Describe(screener.Check(ok + "/")), "clean");
+      for (const std::string rest :
+           {"s", "s/", ".bad.example/", "@bad.example/", ":1@bad.example"}) {
+        EXPECT_EQ(screener.Check(ok + rest).verdict, Verdict::kBlocked)
+            << ok << rest;
+      }
+      EXPECT_EQ(
+          screener.Check(ok + "/" + std::string(kMaxUrlBytes, 'x')).verdict,
+          Verdict::kInvalid);
+      EXPECT_EQ(screener.Check(std::string(size, '\0')).verdict,
+                Verdict::kInvalid);
+    }
+  });
+}
+
+TEST(RecentHosts, AreForgottenWhenTheRulesChange) {
+  Screener screener(MakeDatabase({"a.example"}));
+  const std::string_view url[] = {"http://b.example/"};
+  Result result[1];
+  for (const bool in_batch : {false, true}) {
+    ASSERT_EQ(Describe(screener.Check(url[0])), "clean");
+    ASSERT_OK(screener.SetOverrides(MakeDatabase({"b.example"})));
+    if (in_batch) screener.CheckBatch(url, result);
+    EXPECT_EQ((in_batch ? result[0] : screener.Check(url[0])).verdict,
+              Verdict::kBlocked);
+    ASSERT_OK(screener.SetOverrides(std::nullopt));
+  }
 }
 
 TEST(Batches, OverwriteEarlierResultsAndOutliveBadUrls) {

@@ -36,6 +36,8 @@ ROWS = [
     Row("the same", "main/single", OWN, "main/own_parser_tables"),
     Row("AVX2 only, in batches", "main/batch_avx2", ADA, "main/ada_tables"),
     Row("AVX2 only, one at a time", "main/single_avx2", ADA, "main/ada_tables"),
+    Row("No host comes twice", "new_hosts/batch", ADA, "new_hosts/ada_tables"),
+    Row("the same, one at a time", "new_hosts/single", ADA, "new_hosts/ada_tables"),
     Row("Preloaded", "main/preload", ADA, "main/ada_tables"),
     Row("With 1,000 overrides", "main/overrides", ADA, "main/ada_tables"),
     Row("Ribbon filter", "main/ribbon", ADA, "main/ada_tables"),

@@ -143,6 +143,7 @@ void RegisterAll() {
   const Workload main{"main", MainList, MainTraffic};
   const Workload workloads[] = {
       main,
+      {"new_hosts", MainList, NewHostTraffic},
       {"path_hosts", MainList, PathHostTraffic},
       {"rewritten", MainList, RewrittenTraffic},
       {"listed", MainList, ListedTraffic, {.preload = true}},

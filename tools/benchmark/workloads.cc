@@ -41,17 +41,16 @@ Lines Visits(size_t count) {
 }
 
 // Real lists block some of the benign URLs, which would spoil the 1%.
-Lines Unlisted() {
+Lines Unlisted(Lines urls) {
   const Screener screener = Screener::Open(MainList().path()).value();
-  Lines urls = BenignUrls();
   std::erase_if(urls, [&](const std::string& url) {
     return screener.Check(url).verdict != Verdict::kClean;
   });
   return urls;
 }
 
-Lines OnePercentListed() {
-  Lines urls = Unlisted();
+Lines OnePercentListed(Lines urls) {
+  urls = Unlisted(std::move(urls));
   for (std::string& url : Visits(urls.size() / 99))
     urls.push_back(std::move(url));
   return urls;
@@ -121,7 +120,18 @@ const List& HugeList() {
 }
 
 const Traffic& MainTraffic() {
-  static const Traffic traffic(OnePercentListed());
+  static const Traffic traffic(OnePercentListed(BenignUrls()));
+  return traffic;
+}
+
+const Traffic& NewHostTraffic() {
+  static const Traffic traffic([] {
+    Lines urls = BenignUrls();
+    for (size_t i = kDomains; std::string & url : urls) {
+      url = "https://" + ListedDomains()[i++] + HostAndTail(url).second;
+    }
+    return OnePercentListed(std::move(urls));
+  }());
   return traffic;
 }
 
@@ -132,7 +142,7 @@ const Traffic& PathHostTraffic() {
       if (const auto [host, tail] = HostAndTail(entry); tail != "/")
         hosts.insert(host);
     }
-    Lines urls = Unlisted();
+    Lines urls = Unlisted(BenignUrls());
     std::erase_if(urls, [&](const std::string& url) {
       std::string name = HostAndTail(url).first;
       while (!hosts.contains(name) && name.find('.') != std::string::npos)
@@ -146,7 +156,7 @@ const Traffic& PathHostTraffic() {
 
 const Traffic& RewrittenTraffic() {
   static const Traffic traffic([] {
-    Lines urls = OnePercentListed();
+    Lines urls = OnePercentListed(BenignUrls());
     for (std::string& url : urls) {
       auto [host, tail] = HostAndTail(url);
       for (char& c : host) c = std::toupper(c);

@@ -44,6 +44,7 @@ const List& SmallList();   // 1,000 of them.
 const List& HugeList();    // Those and variations on them: 12M.
 
 const Traffic& MainTraffic();       // 1% is on the main list.
+const Traffic& NewHostTraffic();    // The same, but no host comes twice.
 const Traffic& PathHostTraffic();   // Benign, on hosts that have path rules.
 const Traffic& RewrittenTraffic();  // The main traffic in awkward spellings.
 const Traffic& ListedTraffic();     // All on the main list.

@@ -5,10 +5,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 
 namespace urlsieve::cli {
@@ -22,22 +25,23 @@ void NoteOutputError() {
   if (first_output_errno == 0) first_output_errno = errno;
 }
 
-// In whole blocks with no early exit, which the compiler turns into vectors.
 bool IsPlainAscii(std::string_view text) {
-  std::array<uint8_t, 16> highest{};
-  const auto look = [&highest](const char* bytes, size_t size) {
-    for (size_t i = 0; i < size; ++i)
-      highest[i] = std::max<uint8_t>(highest[i], bytes[i] - ' ');
-  };
-  if (text.size() < 16) {
-    look(text.data(), text.size());
-  } else {
-    for (size_t at = 0; at + 16 < text.size(); at += 16) look(&text[at], 16);
-    look(&text[text.size() - 16], 16);
+  using Block = int8_t __attribute__((vector_size(16)));
+  if (text.size() < sizeof(Block))
+    return std::all_of(text.begin(), text.end(), absl::ascii_isprint);
+  // Bytes from 0x80 are negative. Blocks past the end overlap the last instead.
+  Block odd{};
+  const size_t last = text.size() - sizeof(Block);
+  for (size_t at = 0; at < text.size(); at += 4 * sizeof(Block)) {
+    for (size_t i = 0; i < 4; ++i) {
+      Block bytes;
+      std::memcpy(&bytes, text.data() + std::min(at + i * sizeof(Block), last),
+                  sizeof bytes);
+      odd |= (bytes < ' ') | (bytes == 0x7F);
+    }
   }
-  uint8_t worst = 0;
-  for (const uint8_t value : highest) worst = std::max(worst, value);
-  return worst <= '~' - ' ';
+  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(odd);
+  return (halves[0] | halves[1]) == 0;
 }
 
 // Invalid UTF-8 arrives as a negative number.
