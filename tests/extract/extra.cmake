@@ -1,2 +1,1 @@
-target_link_libraries(${program} PRIVATE absl::str_format ICU::uc
-                                         PkgConfig::urlsieve_hwy)
+target_link_libraries(${program} PRIVATE absl::str_format ICU::uc)

@@ -1,3 +1,3 @@
 target_link_libraries(
-  ${program} PRIVATE absl::strings PkgConfig::urlsieve_hwy
+  ${program} PRIVATE absl::strings
                      PkgConfig::urlsieve_murmurhash PkgConfig::urlsieve_xxhash)

@@ -1,0 +1,62 @@
+// The databases in corpus/format-v1 must open, whole, in every later release.
+// Never write them again: add a folder for a new format.
+#include <gmock/gmock.h>
+
+#include "db/header.h"
+#include "support/databases.h"
+#include "support/files.h"
+#include "support/status.h"
+#include "urlsieve/screener.h"
+
+namespace urlsieve::testing {
+namespace {
+
+using Stored = ::testing::TestWithParam<std::string>;
+
+std::string PathOf(const std::string& kind) {
+  return SourcePath("corpus/format-v1/" + kind + ".sieve");
+}
+
+TEST_P(Stored, Version1GivesItsAnswers) {
+  const Screener screener = Must(Screener::Open(PathOf(GetParam())));
+  const std::vector<std::pair<std::string, std::string>> examples = {
+      {"www.malware.example", "blocked malware.example blocklist.csv"},
+      {"files.example/U/1337/invoice.exe",
+       "blocked files.example/u/1337/invoice.exe blocklist.csv"},
+      {"tracker.example/get?id=7&x",
+       "blocked tracker.example/get?id=7 blocklist.csv"},
+      {"short.example/AbC", "blocked short.example/AbC blocklist.csv"},
+      {"short.example/abc", "clean"},
+      {"192.0.2.1", "blocked 192.0.2.1 blocklist.csv"},
+      {"198.51.100.7", "blocked 198.51.100.0/24 blocklist.csv"},
+      {"[2001:db8:bad::1]", "blocked 2001:db8:bad::/48 blocklist.csv"},
+      {"code.example", "allowed code.example allowlist.txt"},
+      {"a.zip", "blocked *.zip names.txt"},
+      {"gov.uk", "blocked =gov.uk names.txt"},
+      {"a.gov.uk", "clean"},
+      {"files.test", "blocked files.test? names.txt"},
+      {"x.a.b.c.deep.test", "blocked a.b.c.deep.test names.txt"},
+      {"ok.ads.test", "allowed ok.ads.test adblock.txt"}};
+  for (const auto& [url, answer] : examples)
+    EXPECT_EQ(Describe(screener.Check(url)), answer);
+  const Entries names = Names("listed-", 300);
+  for (size_t i = 0; i < names.size(); ++i) {
+    EXPECT_EQ(screener.Check(names[i]).verdict,
+              i >= 1 && i <= 200 ? Verdict::kBlocked : Verdict::kClean);
+  }
+}
+
+// So that a change of format cannot slip in without a new version.
+TEST_P(Stored, TheWriterStillMakesTheSameBytes) {
+  static_assert(db::kFormatVersion == 1);
+  const Database stored = Must(Database::Open(PathOf(GetParam())));
+  const auto kind = GetParam() == "ribbon" ? FilterChoice::Kind::kRibbon
+                                           : FilterChoice::Kind::kBloom;
+  EXPECT_EQ(Must(stored.WithFilter({kind, 4096})).info().id, stored.info().id);
+}
+
+INSTANTIATE_TEST_SUITE_P(EachFilter, Stored,
+                         ::testing::Values("bloom", "ribbon"));
+
+}  // namespace
+}  // namespace urlsieve::testing
