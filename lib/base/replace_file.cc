@@ -31,8 +31,9 @@ void RemoveAbandonedDrafts(const fs::path& folder) {
     const Descriptor fd(
         open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW));
     if (lseek(fd.get(), 0, SEEK_END) > 0 &&
-        flock(fd.get(), LOCK_SH | LOCK_NB) == 0)
+        flock(fd.get(), LOCK_SH | LOCK_NB) == 0) {
       unlink(path.c_str());
+    }
   }
 }
 

@@ -28,8 +28,9 @@ absl::Status ExactRules::LoadIndex(std::string_view index, uint64_t offset) {
   for (size_t i = 0; i < count; ++i) {
     first_hashes_[i] = in.Fixed<uint32_t>();
     const uint64_t size = in.Varint();
-    if (size <= kChecksumBytes || size > kMaxBlockBytes)
+    if (size <= kChecksumBytes || size > kMaxBlockBytes) {
       return Damaged("index");
+    }
     offsets_[i + 1] = offsets_[i] + size;
     ++directory_[PartOf(first_hashes_[i], parts) + 1];
   }
@@ -115,8 +116,9 @@ void ExactRules::Find(std::span<Lookup> lookups, Scratch& scratch,
       read.salt = BlockSalt(header_.id, block);
     }
     source_.ReadBlocks(std::span(reads).first(read_of_block.size()), accesses);
-    for (Scratch::Search& search : searches)
+    for (Scratch::Search& search : searches) {
       Advance(search, reads[search.read]);
+    }
   }
 }
 

@@ -60,8 +60,9 @@ class InMemory : public Source {
     for (BlockRead& read : reads) {
       read.status = absl::OkStatus();
       read.bytes = std::string_view(bytes_).substr(read.offset, read.size);
-      for (size_t i = 0; i < read.size; i += 64)
+      for (size_t i = 0; i < read.size; i += 64) {
         __builtin_prefetch(&read.bytes[i]);
+      }
     }
   }
 

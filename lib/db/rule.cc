@@ -116,11 +116,13 @@ absl::StatusOr<ParsedEntry> ParseEntry(std::string_view entry,
   // Most entries are a canonical host and nothing else.
   if (const url::QuickHost quick = url::FindQuickHost(entry);
       quick.found() && quick.begin == 0 && quick.end == entry.size()) {
-    if (!quick.numeric)
+    if (!quick.numeric) {
       return ParsedEntry{.rule = {entry, scope},
                          .whole_site = scope == Scope::kDomain};
-    if (url::IsDottedDecimal(entry))
+    }
+    if (url::IsDottedDecimal(entry)) {
       return ParsedEntry{.rule = {entry, Scope::kDomain}};
+    }
   }
   if (scope != Scope::kHostOnly) {
     if (const auto range = url::ParseRange(entry)) {

@@ -68,12 +68,14 @@ void RuleSorter::ForEachPart(
     for (const Listing* listing : listings) ++ends[bin(listing) + 1];
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
     sorted.resize(listings.size());
-    for (const Listing* listing : listings)
+    for (const Listing* listing : listings) {
       sorted[ends[bin(listing)]++] = listing;
+    }
     for (size_t start = 0, end = 0; start < sorted.size(); start = end) {
       end = ends[bin(sorted[start])];
-      if (end - start > 1)
+      if (end - start > 1) {
         std::sort(&sorted[start], sorted.data() + end, Precedes);
+      }
     }
     visit(sorted);
   }

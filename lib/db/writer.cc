@@ -42,8 +42,9 @@ class Assembler {
       tag_.scope = rule.scope;
       tag_.feeds.assign(1, rule.feed);
       while (++i < listings.size() && SameRule(*listings[i], rule)) {
-        if (tag_.feeds.back() != listings[i]->feed)
+        if (tag_.feeds.back() != listings[i]->feed) {
           tag_.feeds.push_back(listings[i]->feed);
+        }
       }
       AddRule(rule, CountTag());
     }
@@ -72,8 +73,9 @@ class Assembler {
     for (std::string& piece : std::move(*blocks_).Seal(header.id)) {
       image.pieces.push_back(std::move(piece));
     }
-    for (const std::string& piece : image.pieces)
+    for (const std::string& piece : image.pieces) {
       header.file_size += piece.size();
+    }
     header.Seal();
     image.pieces[0] = header.bytes();
 

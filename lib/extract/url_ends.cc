@@ -160,8 +160,9 @@ class EndFinder {
     next = at;
     // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): within ICU's macro.
     U8_NEXT(bytes, next, text_.size(), code);
-    if (code < 0 || u_isUWhiteSpace(code) || u_ispunct(code))
+    if (code < 0 || u_isUWhiteSpace(code) || u_ispunct(code)) {
       return End::kLikely;
+    }
     // Many scripts put no space between a link and the next word.
     return at > 0 && absl::ascii_isalnum(text_[at - 1]) ? End::kPossible
                                                         : End::kNo;

@@ -222,8 +222,9 @@ std::string_view Archive::TakeBlock() {
   const std::string_view block = packed_->Peek(1);
   packed_->Consume(block.size());
   tail_ += block;
-  if (tail_.size() > 2 * kZipTailBytes)
+  if (tail_.size() > 2 * kZipTailBytes) {
     tail_.erase(0, tail_.size() - kZipTailBytes);
+  }
   return block;
 }
 

@@ -76,12 +76,14 @@ absl::StatusOr<bool> TableWins(const TableFit& table, const LineVote& lines,
   if (table.certain) return 2 * table.rows >= lines.rows;
   // With no header to say otherwise, a syntax of its own is the likelier
   // reading.
-  if (lines.format != "plain" && lines.format != "report")
+  if (lines.format != "plain" && lines.format != "report") {
     return table.rows > 2 * lines.rows;
+  }
   if (table.rows != lines.rows) return table.rows > lines.rows;
   // Unlike a report, a table can tell a defanged reference from an entry.
-  if (lines.format == "report")
+  if (lines.format == "report") {
     return table.layout.ok() && table.layout->separator != ' ';
+  }
   if (column_given) return table.layout.ok();
   if (!table.splits_every_entry || table.rows == 1) return false;
   if (table.rows >= kRowsThatProveASeparator) return true;

@@ -42,8 +42,9 @@ bool TestKey(const Probes& probes, const char* array, std::string_view key) {
 
 void TestKeys(const Probes& probes, const char* array, Keys keys,
               bool* answers) {
-  for (std::string_view key : keys)
+  for (std::string_view key : keys) {
     *answers++ = HWY_NAMESPACE::TestKey(probes, array, key);
+  }
 }
 
 void SetKeys(const Probes& probes, char* array, Keys keys) {

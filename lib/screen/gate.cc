@@ -3,7 +3,6 @@
 // or 1.
 #include "screen/gate.h"
 
-#include <array>
 #include <utility>
 
 #include "db/rule.h"
@@ -21,7 +20,11 @@ HWY_BEFORE_NAMESPACE();
 namespace urlsieve::screen::HWY_NAMESPACE {
 namespace {
 
+namespace quick = url::HWY_NAMESPACE;
+
 constexpr size_t kBatchSize = Gate::kBatchSize;
+
+HWY_INLINE uint64_t Bit(size_t index) { return uint64_t{1} << index; }
 
 HWY_INLINE size_t HighestBit(uint64_t bits) {
   return 63 - __builtin_clzll(bits);
@@ -32,15 +35,16 @@ HWY_INLINE size_t HighestBit(uint64_t bits) {
 struct Descent {
   // False if the URL is not for the gate to judge.
   HWY_INLINE bool Start(const Gate& gate, std::string_view url,
-                        const url::HWY_NAMESPACE::ByteBits& bits) {
-    const url::QuickHost host = url::HWY_NAMESPACE::FindHost(url, bits);
-    if (!host.found() || host.numeric || url.size() > kMaxUrlBytes) [[unlikely]]
+                        const quick::ByteBits& bits) {
+    const url::QuickHost host = quick::FindHost(url, bits);
+    if (!host.found() || host.numeric || url.size() > kMaxUrlBytes)
+        [[unlikely]] {
       return false;
+    }
     const size_t last_label = HighestBit(host.dots) + 1;
     text = url.data();
     end = host.end;
-    labels_left = (host.dots << 1 | uint64_t{1} << host.begin) ^
-                  uint64_t { 1 } << last_label;
+    labels_left = (host.dots << 1 | Bit(host.begin)) ^ Bit(last_label);
     hash = db::HostHash();
     return !gate.watched_top_level.MayContain({text, end}, end - last_label);
   }
@@ -48,7 +52,7 @@ struct Descent {
   // Takes one more label, and returns the name so far.
   HWY_INLINE std::string_view Step() {
     const size_t begin = HighestBit(labels_left);
-    labels_left ^= uint64_t{1} << begin;
+    labels_left ^= Bit(begin);
     const std::string_view name(text + begin, end - begin);
     hash = hash.Then(name);
     return name;
@@ -74,8 +78,9 @@ struct Descent {
 
 bool ClearsOne(const Gate& gate, std::string_view url) {
   Descent descent;
-  if (!descent.Start(gate, url, url::HWY_NAMESPACE::ClassifyHost(url)))
+  if (!descent.Start(gate, url, quick::ClassifyHost(url))) {
     return false;
+  }
   // The filter is slow to answer, so nothing waits for it until the end.
   bool passed = false;
   while (true) {
@@ -90,14 +95,11 @@ bool ClearsOne(const Gate& gate, std::string_view url) {
 // Names that wait for the filter, which is fastest when it is given many.
 class Questions {
  public:
-  // NOLINTNEXTLINE(*-member-init): clearing the arrays would cost a small batch
-  // dearly.
   Questions(const Filter& filter, bool* cleared)
       : filter_(filter), cleared_(cleared) {}
 
-  // There is room for one batch to begin with.
   HWY_INLINE void MakeRoom(size_t count) {
-    if (size_ + count > kCapacity) Ask();
+    if (size_ + count > kBatchSize) Ask();
   }
   HWY_INLINE void Add(std::string_view name, uint32_t owner) {
     names_[size_] = name;
@@ -106,38 +108,38 @@ class Questions {
 
   HWY_INLINE void Ask() {
     const size_t count = std::exchange(size_, 0);
-    bool passed[kCapacity];
+    bool passed[kBatchSize];
     filter_.MayContainBatch({names_, count}, {passed, count});
     for (size_t i = 0; i < count; ++i) cleared_[owners_[i]] &= !passed[i];
   }
 
  private:
-  static constexpr size_t kCapacity = kBatchSize;
-
   const Filter& filter_;
   bool* cleared_;
   size_t size_ = 0;
-  union {
-    std::string_view names_[kCapacity];
+  union {  // Leaves them unset: clearing would cost a small batch dearly.
+    std::string_view names_[kBatchSize];
   };
-  uint16_t owners_[kCapacity];
+  uint16_t owners_[kBatchSize];
 };
 
 // Each stage is a loop of its own: a short chain of steps that wait for each
 // other lets the CPU work on several URLs at once.
 void ClearMany(const Gate& gate, const std::string_view* urls,
                std::span<const uint16_t> places, bool* __restrict cleared) {
-  url::HWY_NAMESPACE::ByteBits bits[kBatchSize];
-  for (size_t i = 0; i < places.size(); ++i)
-    bits[i] = url::HWY_NAMESPACE::ClassifyHost(urls[places[i]]);
+  quick::ByteBits bits[kBatchSize];
+  for (size_t i = 0; i < places.size(); ++i) {
+    bits[i] = quick::ClassifyHost(urls[places[i]]);
+  }
 
   Descent descents[kBatchSize];
   uint16_t walking[kBatchSize];
   size_t count = 0;
   for (size_t i = 0; i < places.size(); ++i) {
     cleared[i] = descents[i].Start(gate, urls[places[i]], bits[i]);
-    if (cleared[i]) [[likely]]
+    if (cleared[i]) [[likely]] {
       walking[count++] = i;
+    }
   }
 
   Questions questions(gate.filter, cleared);

@@ -41,8 +41,9 @@ class KeyLister {
       if (name.size() > longest_) break;
       hash = hash.Then(name);
       // An address has no subdomains, though a name can end like one.
-      if (!url::IsAddress(name))
+      if (!url::IsAddress(name)) {
         AddName({start, static_cast<uint32_t>(name.size()), hash});
+      }
       if (!Has(hash.subdomains_mark())) break;
     }
   }
@@ -68,8 +69,9 @@ class KeyLister {
   void AddTopLevelName(size_t start) {
     const std::string_view label = host_.substr(start);
     if (set_ == nullptr || label.empty() ||
-        !set_->top_level_bits.MayContain(host_, label.size()))
+        !set_->top_level_bits.MayContain(host_, label.size())) {
       return;
+    }
     const auto found = set_->top_level.find(label);
     if (found == set_->top_level.end()) return;
     const Name name{start, static_cast<uint32_t>(label.size()),
@@ -80,8 +82,9 @@ class KeyLister {
 
   void AddName(const Name& name) {
     const size_t size = host_.size() - name.start;
-    if (size <= db::kLongestPlainName || Has(name.hash.size_mark(size)))
+    if (size <= db::kLongestPlainName || Has(name.hash.size_mark(size))) {
       AddBareKey(name);
+    }
     if (Has(name.hash.paths_mark())) AddPaths(name);
   }
 
@@ -133,8 +136,9 @@ class KeyLister {
     if (spelling.text != nullptr) return spelling;
     std::string& text =
         pool_.Next().assign(host_).append(path.substr(0, longest_));
-    if (with_query)
+    if (with_query) {
       text.append("?").append(url_.query().value_or("").substr(0, longest_));
+    }
     spelling = {&text, &text};
     if (url::HasUpperCase(text)) {
       std::string& folded = pool_.Next().assign(text);

@@ -15,27 +15,31 @@ constexpr size_t kMaxWrappedLinks = 256;
 constexpr size_t kBytesPerWrappedLink =
     128 << 10;  // A longer one counts as several.
 
+constexpr size_t kLongestOrdinaryUrl = 16 << 10;
+
 }  // namespace
 
 void Matcher::Run(const Rules& rules, std::span<const Request> requests) {
   rules_ = &rules;
   requests_ = requests;
-  database_.reader = rules.database.get();
-  overrides_.reader = rules.overrides.get();
+  database_.Reset(rules.database.get());
+  overrides_.Reset(rules.overrides.get());
   links_.clear();
   costs_.assign(requests.size(), {});
   matches_.clear();
   accesses_ = {};
-  bytes_seen_ = 0;
+
   was_replaced_ = false;
   pool_.Clear();
 
-  for (uint32_t i = 0; i < requests.size(); ++i)
+  for (uint32_t i = 0; i < requests.size(); ++i) {
     links_.push_back({requests[i].url, i});
+  }
   for (uint32_t link = 0; link < links_.size(); ++link) Visit(link);
   for (Layer* layer : {&database_, &overrides_}) {
-    if (!layer->keys.empty())
+    if (!layer->keys.empty()) {
       Confirm(*layer, layer->reader->block_keys(), false);
+    }
   }
   if (!matches_.empty()) {
     for (Layer* layer : {&database_, &overrides_}) FindAllowRules(*layer);
@@ -47,7 +51,7 @@ void Matcher::Run(const Rules& rules, std::span<const Request> requests) {
 void Matcher::Visit(uint32_t link) {
   links_[link].invalid = url_.Parse(links_[link].text);
   if (!links_[link].invalid.ok()) return;
-  bytes_seen_ += links_[link].text.size();
+  is_bloated_ |= links_[link].text.size() > kLongestOrdinaryUrl;
   links_[link].is_prose = url_.LooksLikeProse();
   for (Layer* layer : {&database_, &overrides_}) {
     if (layer->reader == nullptr) continue;
@@ -136,8 +140,7 @@ void Matcher::Confirm(Layer& layer, const db::KeySet& set,
   for (size_t i = 0; i < lookups_.size(); ++i) {
     TakeAnswer(layer, lookup_keys_[i], lookups_[i], for_allow_rules);
   }
-  layer.keys.clear();
-  layer.key_links.clear();
+  layer.Reset(layer.reader);
 }
 
 void Matcher::TakeAnswer(const Layer& layer, size_t key_index,

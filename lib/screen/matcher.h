@@ -38,7 +38,7 @@ class Matcher {
   void CountAccesses(Tally& tally) const;
 
   // Whether the buffers have grown past what is worth keeping.
-  bool is_bloated() const { return bytes_seen_ > 1 << 20; }
+  bool is_bloated() const { return is_bloated_; }
 
   // Needs the rules to be alive too.
   std::vector<Explanation::Layer> Explain();
@@ -67,6 +67,12 @@ class Matcher {
 
   // The database or the overrides, and the keys to ask it about.
   struct Layer {
+    void Reset(const db::Reader* next) {
+      reader = next;
+      keys.clear();
+      key_links.clear();
+    }
+
     const db::Reader* reader = nullptr;
     std::vector<Key> keys;
     std::vector<uint32_t> key_links;
@@ -91,7 +97,7 @@ class Matcher {
   Layer overrides_;
   std::vector<Match> matches_;
   db::Accesses accesses_;
-  size_t bytes_seen_ = 0;
+  bool is_bloated_ = false;
   bool was_replaced_ = false;
 
   url::Url url_;

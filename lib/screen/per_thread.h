@@ -36,8 +36,9 @@ class PerThread {
     const uint32_t number = ThreadNumber::Get();
     const int row = std::bit_width(number) - 1;
     T* items = rows_[row].load();
-    if (items == nullptr) [[unlikely]]
+    if (items == nullptr) [[unlikely]] {
       items = Allocate(row);
+    }
     return items[number - (uint32_t{1} << row)];
   }
 

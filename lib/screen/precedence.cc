@@ -77,8 +77,9 @@ void ListFeeds(const Match& match, std::span<const Match> matches,
     const size_t earlier = feeds.size();
     for (const uint32_t feed : other.tag->feeds) {
       const std::string& name = other.database->catalog().feed_names[feed];
-      if (std::count(feeds.begin(), feeds.begin() + earlier, name) == 0)
+      if (std::count(feeds.begin(), feeds.begin() + earlier, name) == 0) {
         feeds.push_back(name);
+      }
     }
   }
 }

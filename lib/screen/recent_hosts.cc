@@ -31,8 +31,9 @@ constexpr size_t kPrefetchDistance = 48;
 HWY_INLINE hn::Vec<KeyTag> LoadPadded(std::string_view url, size_t at) {
   const KeyTag d;
   const auto* bytes = reinterpret_cast<const uint8_t*>(url.data());
-  if (url.size() >= sizeof(Key)) [[likely]]
+  if (url.size() >= sizeof(Key)) [[likely]] {
     return hn::LoadU(d, bytes + at);
+  }
 #if HWY_MAX_BYTES == 64 && !HWY_MEM_OPS_MIGHT_FAULT
   return hn::MaskedLoad(hn::FirstN(d, url.size()), d, bytes);
 #else

@@ -15,6 +15,7 @@
 #include "screen/snapshot.h"
 
 namespace urlsieve {
+
 using screen::Gate;
 using screen::Matcher;
 using screen::Pin;
@@ -137,8 +138,9 @@ class Screener::State {
   bool Clears(std::string_view url, Seat& seat) {
     // Recent hosts are the thread's own, so they need no pin.
     if (seat.recent_hosts_serial == serial_.load() &&
-        seat.recent_hosts->Clears(url))
+        seat.recent_hosts->Clears(url)) {
       return true;
+    }
     const Pin pin(current_, seat);
     if (!pin->gate || !pin->gate->Clears(url)) return false;
     constexpr uint16_t kOnly[] = {0};
@@ -154,8 +156,9 @@ class Screener::State {
     const size_t unknown =
         pin.recent_hosts().Sift(urls, results.size(), places.data());
     std::array<bool, Gate::kBatchSize> cleared;
-    if (pin->gate)
+    if (pin->gate) {
       pin->gate->Clear(urls.data(), {places.data(), unknown}, cleared.data());
+    }
 
     size_t newly_cleared = 0;
     for (size_t i = 0; i < unknown; ++i) {
@@ -178,8 +181,10 @@ class Screener::State {
     for (int tries = 1;; ++tries) {
       matcher.Run(Pin(current_, seat)->rules, requests);
       matcher.CountAccesses(seat.tally);
-      if (tries == kTries || !matcher.database_was_replaced() || !Reload().ok())
+      if (tries == kTries || !matcher.database_was_replaced() ||
+          !Reload().ok()) {
         break;
+      }
     }
     matcher.CountVerdicts(seat.tally);
     if (matcher.is_bloated()) seat.matcher = nullptr;

@@ -20,8 +20,9 @@ Snapshot::Snapshot(Rules rules_in, uint64_t serial_in)
     : rules(std::move(rules_in)), serial(serial_in) {
   if (rules.database == nullptr) return;
   WatchList watched = rules.override_hosts;
-  for (const std::string& domain : extract::WrapperDomains())
+  for (const std::string& domain : extract::WrapperDomains()) {
     watched.Add(domain);
+  }
   gate.emplace(rules.database->block_keys(), std::move(watched));
 }
 

@@ -53,11 +53,13 @@ std::optional<AddressRange> ParseDottedDecimal(std::string_view text) {
 }
 
 std::optional<AddressRange> ParseColonHex(std::string_view text) {
-  if (text.size() >= INET6_ADDRSTRLEN || text.find('\0') != text.npos)
+  if (text.size() >= INET6_ADDRSTRLEN || text.find('\0') != text.npos) {
     return std::nullopt;
+  }
   std::array<uint8_t, 16> bytes{};
-  if (inet_pton(AF_INET6, std::string(text).c_str(), bytes.data()) != 1)
+  if (inet_pton(AF_INET6, std::string(text).c_str(), bytes.data()) != 1) {
     return std::nullopt;
+  }
   AddressRange address{true, 0, 128};
   for (const uint8_t byte : bytes) address.bits = address.bits << 8 | byte;
   return address;

@@ -51,8 +51,9 @@ bool HasUpperCase(std::string_view text) {
   if (text.size() < 8) {
     for (const uint8_t byte : text) look(byte);
   } else {
-    for (size_t i = 0; i + 8 < text.size(); i += 8)
+    for (size_t i = 0; i + 8 < text.size(); i += 8) {
       look(LoadFixed<uint64_t>(&text[i]));
+    }
     look(LoadFixed<uint64_t>(&text[text.size() - 8]));
   }
   return (found & 0x80 * kEach) != 0;

@@ -95,8 +95,9 @@ HWY_INLINE ByteBits ClassifyWindow(std::string_view text) {
 #else
   const hn::CappedTag<int8_t, 32> wide;
   const hn::CappedTag<int8_t, 16> narrow;
-  if (text.size() >= 32)
+  if (text.size() >= 32) {
     return ClassifyByVectors<part>(wide, bytes, text.size());
+  }
   int8_t padded[16] = {};
   if (text.size() < 16) {
     std::copy_n(bytes, text.size(), padded);
@@ -141,8 +142,9 @@ HWY_INLINE QuickHost FindHost(std::string_view url, const ByteBits& bits) {
   const uint64_t stop = (bits.plain + first) & ~bits.plain;
   const uint64_t dots = bits.dots & (stop - first);
   const uint64_t empty_labels = (dots << 1 | first) & (dots | stop);
-  if (stop == 0 || dots == 0 || empty_labels != 0) [[unlikely]]
+  if (stop == 0 || dots == 0 || empty_labels != 0) [[unlikely]] {
     return {};
+  }
 
   const size_t end = std::countr_zero(stop);
   size_t tail = end;

@@ -22,8 +22,9 @@ class Pattern : public RE2 {
   std::optional<std::string_view> Prefix(std::string_view text) const {
     re2::StringPiece match;
     if (!Match({text.data(), text.size()}, 0, text.size(), ANCHOR_START, &match,
-               1))
+               1)) {
       return std::nullopt;
+    }
     return text.substr(0, match.size());
   }
 };

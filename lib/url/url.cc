@@ -36,8 +36,9 @@ absl::Status Url::Parse(std::string_view text) {
 }
 
 std::string_view Url::StrippedTail() {
-  if (!std::exchange(tail_is_stripped_, true))
+  if (!std::exchange(tail_is_stripped_, true)) {
     raw_.tail = StripWhitespace(raw_.tail, buffers_.tail);
+  }
   return raw_.tail;
 }
 
@@ -64,8 +65,9 @@ std::optional<std::string_view> Url::query() {
   if (shortcuts_) {
     const std::string_view rest = raw_.tail.substr(path_end_ + 1);
     const size_t size = CanonicalQueryLength(rest);
-    if (size == rest.size() || rest[size] == '#')
+    if (size == rest.size() || rest[size] == '#') {
       return query_ = rest.substr(0, size);
+    }
   }
   const std::string_view rest = StrippedTail().substr(path_end_ + 1);
   CanonicalizeQuery(rest.substr(0, rest.find('#')), buffers_.query);

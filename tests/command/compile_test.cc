@@ -109,8 +109,9 @@ TEST_F(Compiling, GuardsKeepTheOldDatabase) {
     SCOPED_TRACE(change);
     Run("rm -rf f db");
     WriteNames("f/a", 100);
-    for (const char* file : {"f/b", "f/x/list", "f/y/list"})
+    for (const char* file : {"f/b", "f/x/list", "f/y/list"}) {
       WriteNames(file, 2);
+    }
     const std::string command = "urlsieve compile f/* -o db ";
     ASSERT_EQ(Run(command + "&& cp db old").exit_code, 0);
     ASSERT_EQ(Run(change).exit_code, 0);

@@ -30,8 +30,9 @@ class Damage : public ::testing::Test {
     urls_.insert(urls_.end(), {"b.example/x/y", "b.example/y", "192.0.2.7",
                                "a.test", "ok.test"});
     const Screener whole(Must(Database::FromBytes(bytes_)));
-    for (const std::string& url : urls_)
+    for (const std::string& url : urls_) {
       right_.push_back(Describe(whole.Check(url)));
+    }
   }
 
   // Returns how many URLs were in doubt.

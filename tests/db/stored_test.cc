@@ -37,8 +37,9 @@ TEST_P(Stored, Version1GivesItsAnswers) {
       {"files.test", "blocked files.test? names.txt"},
       {"x.a.b.c.deep.test", "blocked a.b.c.deep.test names.txt"},
       {"ok.ads.test", "allowed ok.ads.test adblock.txt"}};
-  for (const auto& [url, answer] : examples)
+  for (const auto& [url, answer] : examples) {
     EXPECT_EQ(Describe(screener.Check(url)), answer);
+  }
   const Entries names = Names("listed-", 300);
   for (size_t i = 0; i < names.size(); ++i) {
     EXPECT_EQ(screener.Check(names[i]).verdict,

@@ -253,8 +253,9 @@ TEST(Extractor, OutputIsLinearInHostileInput) {
       std::string input;
       for (int i = 0; i < count; ++i) input += unit;
       size_t bytes = 0;
-      for (const Found& found : Extract(input).readings)
+      for (const Found& found : Extract(input).readings) {
         bytes += found.url.size();
+      }
       return bytes;
     };
     EXPECT_LE(output_bytes(4000), 5 * output_bytes(1000)) << unit;

@@ -68,8 +68,9 @@ void Fuzz(std::string_view patches) {
 
   database
       ->ForEachRule([&](const StoredRule& rule) {
-        for (const uint32_t feed : rule.feeds)
+        for (const uint32_t feed : rule.feeds) {
           Require(feed < database->info().feeds.size());
+        }
       })
       .IgnoreError();
   database->WithFilter({.bits = 256}).IgnoreError();

@@ -33,8 +33,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     testing::Require(verdict == screener.Check(lines[i]).verdict);
     testing::Require(verdict == screener.Explain(lines[i]).result.verdict);
     // The model has no limit on wrapped links.
-    if (results[i].cause.code() == absl::StatusCode::kResourceExhausted)
+    if (results[i].cause.code() == absl::StatusCode::kResourceExhausted) {
       continue;
+    }
     testing::Require(verdict == model.Check(lines[i]).verdict);
   }
   return 0;

@@ -49,10 +49,12 @@ class Generator {
 
   std::string Url() {
     std::string url = Pick({"", "http://", "HTTPS://u@"}) + Host();
-    for (int n = random_() % 4; n > 0; --n)
+    for (int n = random_() % 4; n > 0; --n) {
       url += Pick({"/a", "/a", "/A", "/ab", "/", "/%c3", "/..%2Fa"});
-    if (random_() % 3 == 0)
+    }
+    if (random_() % 3 == 0) {
       url += Pick({"?", "?a", "?a&b", "?A&b", "?ab", "?&a", "?a&", "#!a"});
+    }
     return url;
   }
 
@@ -77,8 +79,9 @@ class Generator {
   }
 
   std::string Host() {
-    if (random_() % 5 == 0)
+    if (random_() % 5 == 0) {
       return Pick({"192.0.2.1", "192.0.2.5", "[2001:db8::1]"});
+    }
     return Pick({"", "", "a.", "b.a.", "B.", "a.a.a."}) +
            Pick({"a.example", "a.example", "b.test", "co.uk"});
   }
@@ -161,8 +164,9 @@ TEST(RealData, FalsePositivesFollowTheoryInTheClassicFilter) {
   SKIP_WITHOUT_TEST_DATA();
   Entries names = ReadLines(DataPath("large/domains-blocklist.txt.gz"));
   Compiler compiler({.filter = {.bits = 5'000'000}});
-  for (size_t i = 0, added = 0; added < 999'200; ++i)
+  for (size_t i = 0, added = 0; added < 999'200; ++i) {
     added += compiler.AddRule(names[i]).ok() ? 1 : 0;
+  }
   const Database database = Must(std::move(compiler).Build()).database;
   EXPECT_EQ(database.filter().bits() / 8, 625'000);
 

@@ -76,8 +76,9 @@ TEST(Threads, GetWholeAnswersAndExactCountsThroughAThousandChanges) {
       screener.CheckBatch(urls, results);
       EXPECT_THAT(results[0].rule, AnyOf("b.example", "b.example/x"));
       EXPECT_EQ(results[1].verdict, Verdict::kClean);
-      if (++rounds % 16 == 0)
+      if (++rounds % 16 == 0) {
         std::this_thread::sleep_for(std::chrono::microseconds(100));
+      }
     }
   };
   {

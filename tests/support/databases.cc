@@ -10,8 +10,9 @@ namespace {
 Compiler CompilerWith(const Entries& block, const Entries& allow,
                       const FilterChoice& filter) {
   Compiler compiler({.filter = filter});
-  for (const std::string& entry : block)
+  for (const std::string& entry : block) {
     EXPECT_OK(compiler.AddRule(entry, {.name = "block"})) << entry;
+  }
   for (const std::string& entry : allow) {
     EXPECT_OK(compiler.AddRule(entry, {.allow = true, .name = "allow"}))
         << entry;
@@ -35,8 +36,9 @@ std::string DatabaseBytes(const Entries& block, const Entries& allow,
 
 Entries Names(const std::string& prefix, size_t count) {
   Entries names;
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     names.push_back(prefix + std::to_string(i) + ".example");
+  }
   return names;
 }
 

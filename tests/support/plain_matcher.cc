@@ -19,8 +19,9 @@ std::string AddressBits(std::string host) {
   if (host.starts_with('[')) host = host.substr(1, host.size() - 2);
   const bool is_v6 = host.find(':') != std::string::npos;
   std::vector<uint8_t> bytes(is_v6 ? 16 : 4);
-  if (inet_pton(is_v6 ? AF_INET6 : AF_INET, host.c_str(), bytes.data()) != 1)
+  if (inet_pton(is_v6 ? AF_INET6 : AF_INET, host.c_str(), bytes.data()) != 1) {
     return "";
+  }
   std::string bits = is_v6 ? "6" : "4";
   for (const uint8_t byte : bytes) bits += std::bitset<8>(byte).to_string();
   return bits;
@@ -92,8 +93,9 @@ void PlainMatcher::Add(std::string entry, bool allow) {
   }
   rule.host_only = entry.starts_with('=');
   const bool is_wildcard = entry.starts_with('.') || entry.starts_with("*.");
-  if (rule.host_only || is_wildcard)
+  if (rule.host_only || is_wildcard) {
     entry.erase(0, entry.starts_with('*') ? 2 : 1);
+  }
 
   url::Url parsed(url::Url::Shortcuts::kOff);
   if (!parsed.Parse(entry).ok()) throw std::invalid_argument(entry);
@@ -123,8 +125,9 @@ std::vector<const PlainMatcher::Rule*> PlainMatcher::RulesOn(
     const auto found = by_host_.find(host.substr(start));
     if (found == by_host_.end()) continue;
     for (const Rule& rule : found->second) {
-      if (start == 0 || (!rule.host_only && rule.address_bits.empty()))
+      if (start == 0 || (!rule.host_only && rule.address_bits.empty())) {
         rules.push_back(&rule);
+      }
     }
   }
   return rules;
@@ -145,8 +148,9 @@ PlainMatcher::Answer PlainMatcher::Check(const std::string& url) const {
     const bool first = rule->Matches(path, query);
     const bool second =
         other_path == path ? first : rule->Matches(other_path, query);
-    if (rule->allow ? first && second : first || second)
+    if (rule->allow ? first && second : first || second) {
       (rule->allow ? allows : blocks).push_back(rule);
+    }
   }
   Answer answer{blocks.empty() ? Verdict::kClean : Verdict::kAllowed};
   if (blocks.empty() && parsed.LooksLikeProse()) answer = {Verdict::kInvalid};
@@ -167,8 +171,9 @@ PlainMatcher::Answer PlainMatcher::Check(const std::string& url) const {
   extract::Unwrap(parsed.host(), path, parsed.StrippedTail(), wrapped);
   for (const std::string& link : wrapped) {
     const Answer inner = Check(link);
-    if (inner.verdict != Verdict::kInvalid && inner.verdict > answer.verdict)
+    if (inner.verdict != Verdict::kInvalid && inner.verdict > answer.verdict) {
       answer = inner;
+    }
   }
   return answer;
 }

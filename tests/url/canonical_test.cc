@@ -150,7 +150,7 @@ TEST(PublishedVectors, Idna) {
   Examples examples;
   for (const char* file : {"IdnaTestV2.json", "toascii.json"}) {
     for (const json& item : Vectors(file)) {
-      if (item["output"].is_null() || item["input"] == "") continue;
+      if (item["output"].is_null() || item.value("input", "").empty()) continue;
       examples.emplace_back("https://" + item.value("input", "") + "/x",
                             testing::Must(Canonicalize(
                                 "https://" + item.value("output", "") + "/x")));

@@ -46,8 +46,9 @@ std::string Domain(Random& random) {
 
 std::string UrlOn(const std::string& host, Random& random) {
   std::string url = (random() % 4 == 0 ? "http://" : "https://") + host;
-  for (size_t n = 1 + random() % 4; n > 0; --n)
+  for (size_t n = 1 + random() % 4; n > 0; --n) {
     url.append("/").append(Word(random, 3, 24));
+  }
   return random() % 4 == 0 ? url + "?id=" + Word(random, 4, 40) : url;
 }
 

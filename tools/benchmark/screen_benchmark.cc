@@ -51,8 +51,9 @@ void TimeBatches(State& state, const Workload& workload,
       const Urls batch =
           urls.subspan(start, std::min(kBatchSize, urls.size() - start));
       screener.CheckBatch(batch, results);
-      for (size_t i = 0; i < batch.size(); ++i)
+      for (size_t i = 0; i < batch.size(); ++i) {
         blocked += results[i].verdict == Verdict::kBlocked;
+      }
     }
     return blocked;
   });
@@ -70,16 +71,18 @@ void Single(State& state, const Workload& workload) {
   const Screener screener = Open(workload);
   Time(state, workload, [&](Urls urls) {
     size_t blocked = 0;
-    for (const std::string_view url : urls)
+    for (const std::string_view url : urls) {
       blocked += screener.Check(url).verdict == Verdict::kBlocked;
+    }
     return blocked;
   });
 }
 
 template <auto way>
 void OnAvx2(State& state, const Workload& workload) {
-  if ((hwy::SupportedTargets() & HWY_AVX2) == 0)
+  if ((hwy::SupportedTargets() & HWY_AVX2) == 0) {
     return state.SkipWithError("this CPU has no AVX2");
+  }
   hwy::SetSupportedTargetsForTest(HWY_AVX2);
   way(state, workload);
   hwy::SetSupportedTargetsForTest(0);
@@ -87,8 +90,9 @@ void OnAvx2(State& state, const Workload& workload) {
 
 void WithOverrides(State& state, const Workload& workload) {
   Screener screener = Open(workload);
-  if (!screener.SetOverrides(Database::Open(SmallList().path()).value()).ok())
+  if (!screener.SetOverrides(Database::Open(SmallList().path()).value()).ok()) {
     std::abort();
+  }
   TimeBatches(state, workload, screener);
 }
 

@@ -51,8 +51,9 @@ Lines Unlisted(Lines urls) {
 
 Lines OnePercentListed(Lines urls) {
   urls = Unlisted(std::move(urls));
-  for (std::string& url : Visits(urls.size() / 99))
+  for (std::string& url : Visits(urls.size() / 99)) {
     urls.push_back(std::move(url));
+  }
   return urls;
 }
 
@@ -139,14 +140,16 @@ const Traffic& PathHostTraffic() {
   static const Traffic traffic([] {
     std::set<std::string> hosts;
     for (const std::string& entry : Entries(0, kUrls)) {
-      if (const auto [host, tail] = HostAndTail(entry); tail != "/")
+      if (const auto [host, tail] = HostAndTail(entry); tail != "/") {
         hosts.insert(host);
+      }
     }
     Lines urls = Unlisted(BenignUrls());
     std::erase_if(urls, [&](const std::string& url) {
       std::string name = HostAndTail(url).first;
-      while (!hosts.contains(name) && name.find('.') != std::string::npos)
+      while (!hosts.contains(name) && name.find('.') != std::string::npos) {
         name.erase(0, name.find('.') + 1);
+      }
       return !hosts.contains(name);
     });
     return urls;

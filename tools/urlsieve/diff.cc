@@ -88,8 +88,9 @@ class Diff : public Command {
                               WithCommas(blocked), " newly blocked, ",
                               WithCommas(result.freed.requests), " freed, ",
                               WithCommas(result.invalid), " not web URLs\n"));
-    if (blocked <= max_newly_blocked_.value_or(blocked))
+    if (blocked <= max_newly_blocked_.value_or(blocked)) {
       return absl::OkStatus();
+    }
     return absl::FailedPreconditionError(
         absl::StrCat("newly blocked requests: ", blocked,
                      ", over --max-newly-blocked ", *max_newly_blocked_));

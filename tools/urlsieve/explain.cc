@@ -40,8 +40,9 @@ std::string AsText(const Explanation& explanation) {
     absl::StrAppendFormat(&text, " by %s  [%s]", Printable(result.rule),
                           JoinFeeds(result.feeds));
   }
-  if (!result.cause.ok())
+  if (!result.cause.ok()) {
     text += ": " + Printable(std::string(result.cause.message()));
+  }
   return text + "\n";
 }
 
@@ -81,8 +82,9 @@ class Explain : public Command {
     }
     std::vector<Json> layers;
     layers.reserve(explanation.layers.size());
-    for (const Explanation::Layer& layer : explanation.layers)
+    for (const Explanation::Layer& layer : explanation.layers) {
       layers.push_back(AsJson(layer));
+    }
     std::vector<Json::Member> members =
         VerdictMembers(url_, explanation.result);
     members.emplace_back("layers", layers);

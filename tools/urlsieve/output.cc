@@ -27,8 +27,9 @@ void NoteOutputError() {
 
 bool IsPlainAscii(std::string_view text) {
   using Block = int8_t __attribute__((vector_size(16)));
-  if (text.size() < sizeof(Block))
+  if (text.size() < sizeof(Block)) {
     return std::all_of(text.begin(), text.end(), absl::ascii_isprint);
+  }
   // Bytes from 0x80 are negative. Blocks past the end overlap the last instead.
   Block odd{};
   const size_t last = text.size() - sizeof(Block);
@@ -88,8 +89,9 @@ void AppendPrintable(std::string_view text, std::string& out) {
       out += bytes;
       continue;
     }
-    for (const uint8_t byte : bytes)
+    for (const uint8_t byte : bytes) {
       absl::StrAppendFormat(&out, "%%%02X", byte);
+    }
   }
 }
 
@@ -101,8 +103,9 @@ std::string Printable(std::string_view text) {
 
 std::string WithCommas(uint64_t number) {
   std::string text = std::to_string(number);
-  for (size_t end = text.size(); end > 3; end -= 3)
+  for (size_t end = text.size(); end > 3; end -= 3) {
     text.insert(end - 3, 1, ',');
+  }
   return text;
 }
 

@@ -45,8 +45,9 @@ absl::Status UrlSource::AnswerAll(const Answer& answer) const {
     URLSIEVE_TRY(print(urls));
     count += urls.size();
     // Answers that go to the terminal are progress enough.
-    if (!OutputIsTerminal() && progress.Due())
+    if (!OutputIsTerminal() && progress.Due()) {
       progress.Show(WithCommas(count) + " URLs");
+    }
   }
 }
 

@@ -62,14 +62,16 @@ std::vector<Json::Member> VerdictMembers(std::string_view url,
       {"url", url},
       {"rule", result.rule.empty() ? Json() : Json(result.rule)},
       {"feeds", result.feeds}};
-  if (!result.cause.ok())
+  if (!result.cause.ok()) {
     members.emplace_back("cause", std::string(result.cause.message()));
+  }
   return members;
 }
 
 void CauseLog::Note(const Result& result) {
-  if (result.verdict != Verdict::kMaybe || told_.size() == kMostCausesTold)
+  if (result.verdict != Verdict::kMaybe || told_.size() == kMostCausesTold) {
     return;
+  }
   const auto [cause, is_new] = told_.emplace(result.cause.message());
   if (is_new) PrintError(absl::UnavailableError("maybe: " + *cause));
 }
