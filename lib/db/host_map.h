@@ -123,7 +123,7 @@ class LabelSet {
  public:
   void Add(std::string_view label) { bits_.set(IndexOf(label, label.size())); }
 
-  // Asks about the last `size` bytes of `host`, which are at least one.
+  // Asks about the last `size` bytes of `host`.
   bool MayContain(std::string_view host, size_t size) const {
     return bits_[IndexOf(host, size)];
   }
@@ -138,8 +138,9 @@ class LabelSet {
     } else {
       for (const uint8_t byte : host) last = last >> 8 | uint32_t{byte} << 24;
     }
-    return (last >> 8 * (4 - std::min<size_t>(size, 4))) * 0x9E3779B1 >>
-           (32 - kIndexBits);
+    const uint32_t label =
+        uint64_t{last} >> 8 * (4 - std::min<size_t>(size, 4));
+    return label * 0x9E3779B1 >> (32 - kIndexBits);
   }
 
   std::bitset<1 << kIndexBits> bits_;

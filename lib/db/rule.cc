@@ -61,7 +61,13 @@ absl::StatusOr<ParsedEntry> ParseUrlEntry(std::string_view entry, Scope scope,
   URLSIEVE_TRY(parsed.Parse(entry));
   URLSIEVE_TRY(CheckIsEntry(parsed, scope));
   std::string_view host = parsed.host();
-  if (Consume(host, "*.")) scope = Scope::kWildcard;
+  std::string under_wildcard;
+  if (Consume(host, "*.")) {
+    // What is left may spell an address.
+    URLSIEVE_TRY(url::CanonicalizeHost(host, under_wildcard));
+    host = under_wildcard;
+    scope = Scope::kWildcard;
+  }
   // Such a rule would match nothing that was meant, and read back as another.
   if (host.starts_with('=') || host.find('*') != host.npos) {
     return absl::InvalidArgumentError("a pattern in the host");

@@ -41,7 +41,7 @@ class Assembler {
       tag_.kind = rule.kind;
       tag_.scope = rule.scope;
       tag_.feeds.assign(1, rule.feed);
-      while (++i < listings.size() && SameRule(*listings[i], rule)) {
+      for (++i; i < listings.size() && SameRule(*listings[i], rule); ++i) {
         if (tag_.feeds.back() != listings[i]->feed) {
           tag_.feeds.push_back(listings[i]->feed);
         }

@@ -68,7 +68,7 @@ class KeyLister {
 
   void AddTopLevelName(size_t start) {
     const std::string_view label = host_.substr(start);
-    if (set_ == nullptr || label.empty() ||
+    if (set_ == nullptr ||
         !set_->top_level_bits.MayContain(host_, label.size())) {
       return;
     }

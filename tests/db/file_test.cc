@@ -7,6 +7,7 @@
 #include <random>
 
 #include "db/header.h"
+#include "db/host_map.h"
 #include "db/writer.h"
 #include "support/databases.h"
 #include "support/files.h"
@@ -135,6 +136,16 @@ TEST(Bytes, DoNotDependOnOrderOrRepeats) {
   block.push_back(block[7]);
   std::shuffle(block.begin(), block.end(), std::mt19937(1));
   EXPECT_TRUE(DatabaseBytes(block) == first);
+}
+
+TEST(Forgery, ARuleWithNoHostHarmsNothing) {
+  db::Writer writer;
+  ASSERT_OK(writer.Add({"/x"}, RuleKind::kBlock, writer.AddFeed("block")));
+  const std::string bytes = Must(std::move(writer).Finish({})).Joined();
+  EXPECT_THAT(ErrorOf(Database::FromBytes(bytes)), HasSubstr("damaged"));
+  db::LabelSet labels;
+  labels.Add("");
+  EXPECT_TRUE(labels.MayContain(".", 0));
 }
 
 TEST(Collisions, CostOnlyALogarithmWhenEveryHashIsEqual) {

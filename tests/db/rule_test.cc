@@ -24,6 +24,7 @@ TEST(Entries, BecomeRulesThatReadBackAsThemselves) {
       {"=a.example", "=a.example"},
       {"http://intranet/a", "*.intranet/a"},
       {"*.192.0.2.1", "192.0.2.1"},
+      {"http://*.0xc0.0.513/", "192.0.2.1"},
       {"192.0.2.1/32", "192.0.2.1"},
       {"192.0.2.63/1", "192.0.2.63/1"},
       {"http://192.0.2.0/24", "=192.0.2.0/24"},
