@@ -35,6 +35,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wshadow)
+# Lets exported functions be inlined, and calls to other libraries be direct.
+add_compile_options(-fno-semantic-interposition -fno-plt)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES ^12)
   # At -O3 it sees overlapping copies in plain uses of std::string.
   add_compile_options($<$<CONFIG:Release>:-Wno-restrict>)

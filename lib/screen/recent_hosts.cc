@@ -21,34 +21,39 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 using Key = RecentHosts::Key;
-using Table = RecentHosts::Table;
+using Memory = RecentHosts::Memory;
 using KeyTag = hn::CappedTag<uint8_t, sizeof(Key)>;
 
 constexpr size_t kSchemeSize = 8;
 constexpr size_t kPrefetchDistance = 48;
 
-// The vector at `at` of a URL, with zeros past its end.
+// The vector at `at` of a URL, with zeros past its end. A masked load has no
+// branch to mispredict, but is slow on bytes that have not been prefetched.
+template <bool prefetched>
 HWY_INLINE hn::Vec<KeyTag> LoadPadded(std::string_view url, size_t at) {
   const KeyTag d;
   const auto* bytes = reinterpret_cast<const uint8_t*>(url.data());
-  if (url.size() >= sizeof(Key)) [[likely]] {
-    return hn::LoadU(d, bytes + at);
-  }
+  const bool is_long = url.size() >= sizeof(Key);
 #if HWY_MAX_BYTES == 64 && !HWY_MEM_OPS_MIGHT_FAULT
-  return hn::MaskedLoad(hn::FirstN(d, url.size()), d, bytes);
+  if (!prefetched && is_long) return hn::LoadU(d, bytes + at);
+  return hn::MaskedLoad(hn::FirstN(d, std::min(url.size(), sizeof(Key))), d,
+                        bytes);
 #else
+  if (is_long) [[likely]]
+    return hn::LoadU(d, bytes + at);
   Key padded{};
   std::copy_n(bytes, url.size(), padded.bytes.data());
   return hn::Load(d, &padded.bytes[at]);
 #endif
 }
 
+template <bool prefetched>
 HWY_INLINE void MakeKey(std::string_view url, Key& key) {
   const KeyTag d;
   const auto slash = hn::Set(d, '/');
   uint64_t slashes = 0;
   for (size_t at = 0; at < sizeof key; at += hn::Lanes(d)) {
-    const auto bytes = LoadPadded(url, at);
+    const auto bytes = LoadPadded<prefetched>(url, at);
     hn::Store(bytes, d, &key.bytes[at]);
     slashes |= url::HWY_NAMESPACE::ToBits(d, hn::Eq(bytes, slash)) << at;
   }
@@ -62,19 +67,20 @@ HWY_INLINE void MakeKey(std::string_view url, Key& key) {
   }
 }
 
-HWY_INLINE size_t PlaceOf(const Key& key) {
+HWY_INLINE size_t SlotOf(const Key& key) {
   uint64_t words[4];
   std::memcpy(words, &key, sizeof key);
   const uint64_t mixed = (words[0] + words[3]) * 0x9E3779B97F4A7C15 +
                          words[1] * 0xD1B54A32D192ED03 +
                          words[2] * 0xAEF17502108EF2D9;
-  return mixed >> (64 - RecentHosts::kPlaceBits);
+  return mixed >> (64 - RecentHosts::kSlotBits);
 }
 
-HWY_INLINE bool Holds(const Table& table, std::string_view url,
-                      const Key& key) {
+HWY_INLINE bool Holds(const Memory& memory, size_t place,
+                      std::string_view url) {
   const KeyTag d;
-  const Key& kept = table[PlaceOf(key)];
+  const Key& key = memory.keys[place];
+  const Key& kept = memory.table[memory.slots[place]];
   bool holds = url.size() <= kMaxUrlBytes;
   for (size_t at = 0; at < sizeof key; at += hn::Lanes(d)) {
     holds &= hn::AllTrue(
@@ -83,39 +89,31 @@ HWY_INLINE bool Holds(const Table& table, std::string_view url,
   return holds;
 }
 
-bool ClearsOne(const Table& table, std::string_view url) {
-  Key key;
-  MakeKey(url, key);
-  return Holds(table, url, key);
+bool ClearsOne(Memory& memory, std::string_view url) {
+  MakeKey</*prefetched=*/false>(url, memory.keys[0]);
+  memory.slots[0] = SlotOf(memory.keys[0]);
+  return Holds(memory, 0, url);
 }
 
-size_t SiftMany(const Table& table, std::span<const std::string_view> urls,
-                size_t count, uint16_t* __restrict left) {
-  size_t kept = 0;
+size_t SiftMany(Memory& __restrict memory,
+                std::span<const std::string_view> urls, size_t count,
+                uint16_t* __restrict left) {
   for (size_t i = 0; i < count; ++i) {
     if (i + kPrefetchDistance < urls.size()) {
       const std::string_view ahead = urls[i + kPrefetchDistance];
       __builtin_prefetch(ahead.data());
-      __builtin_prefetch(
-          ahead.data() + (ahead.size() < sizeof(Key) ? 0 : sizeof(Key) - 1), 0,
-          0);
+      __builtin_prefetch(ahead.data() +
+                         (ahead.size() < sizeof(Key) ? 0 : sizeof(Key) - 1));
     }
-    Key key;
-    MakeKey(urls[i], key);
+    MakeKey</*prefetched=*/true>(urls[i], memory.keys[i]);
+    memory.slots[i] = SlotOf(memory.keys[i]);
+  }
+  size_t kept = 0;
+  for (size_t i = 0; i < count; ++i) {
     left[kept] = i;
-    kept += !Holds(table, urls[i], key);
+    kept += !Holds(memory, i, urls[i]);
   }
   return kept;
-}
-
-void KeepMany(Table& table, const std::string_view* urls,
-              std::span<const uint16_t> places) {
-  for (const size_t i : places) {
-    Key key;
-    MakeKey(urls[i], key);
-    // Otherwise the host may go on past the key.
-    if (key.bytes.back() == '/') table[PlaceOf(key)] = key;
-  }
 }
 
 }  // namespace
@@ -127,26 +125,20 @@ namespace urlsieve::screen {
 
 HWY_EXPORT(ClearsOne);
 HWY_EXPORT(SiftMany);
-HWY_EXPORT(KeepMany);
 
 RecentHosts::RecentHosts() {
   Key impossible{};  // No key has other bytes after such a slash.
   impossible.bytes[HWY_NAMESPACE::kSchemeSize] = '/';
-  table_.fill(impossible);
+  memory_.table.fill(impossible);
 }
 
-bool RecentHosts::Clears(std::string_view url) const {
-  return HWY_DYNAMIC_DISPATCH(ClearsOne)(table_, url);
+bool RecentHosts::Clears(std::string_view url) {
+  return HWY_DYNAMIC_DISPATCH(ClearsOne)(memory_, url);
 }
 
 size_t RecentHosts::Sift(std::span<const std::string_view> urls, size_t count,
-                         uint16_t* left) const {
-  return HWY_DYNAMIC_DISPATCH(SiftMany)(table_, urls, count, left);
-}
-
-void RecentHosts::Keep(const std::string_view* urls,
-                       std::span<const uint16_t> places) {
-  HWY_DYNAMIC_DISPATCH(KeepMany)(table_, urls, places);
+                         uint16_t* left) {
+  return HWY_DYNAMIC_DISPATCH(SiftMany)(memory_, urls, count, left);
 }
 
 }  // namespace urlsieve::screen

@@ -6,6 +6,8 @@
 #include <span>
 #include <string_view>
 
+#include "screen/gate.h"
+
 namespace urlsieve::screen {
 
 // The starts of URLs that the gate has cleared lately. Traffic returns to the
@@ -17,23 +19,35 @@ class RecentHosts {
   struct alignas(32) Key {
     std::array<uint8_t, 32> bytes;
   };
-  static constexpr int kPlaceBits = 12;
-  using Table = std::array<Key, 1 << kPlaceBits>;
+  static constexpr int kSlotBits = 12;
+  struct Memory {
+    std::array<Key, 1 << kSlotBits> table;
+    // Of the URLs of the last call.
+    std::array<Key, Gate::kBatchSize> keys{};
+    std::array<uint16_t, Gate::kBatchSize> slots{};
+  };
 
   RecentHosts();
 
-  bool Clears(std::string_view url) const;
+  bool Clears(std::string_view url);
 
   // Writes the places of those of the first `count` URLs that it does not
   // clear, and returns how many. Starts to bring later URLs into the cache.
   size_t Sift(std::span<const std::string_view> urls, size_t count,
-              uint16_t* left) const;
+              uint16_t* left);
 
-  // Remembers the URLs at `places`, which the gate has cleared.
-  void Keep(const std::string_view* urls, std::span<const uint16_t> places);
+  // Remembers the URL at `place` in the last call, if the gate has `cleared`
+  // it.
+  void Keep(size_t place, bool cleared) {
+    Key& key = memory_.keys[place];
+    // With no slash at its end, the host may go on past the key. A branch on
+    // either would be mispredicted.
+    Key* const targets[] = {&key, &memory_.table[memory_.slots[place]]};
+    *targets[cleared & (key.bytes.back() == '/')] = key;
+  }
 
  private:
-  Table table_;
+  Memory memory_;
 };
 
 }  // namespace urlsieve::screen

@@ -137,40 +137,34 @@ class Screener::State {
 
   bool Clears(std::string_view url, Seat& seat) {
     // Recent hosts are the thread's own, so they need no pin.
-    if (seat.recent_hosts_serial == serial_.load() &&
-        seat.recent_hosts->Clears(url)) {
-      return true;
-    }
+    const bool asks_recent = seat.recent_hosts_serial == serial_.load();
+    if (asks_recent && seat.recent_hosts->Clears(url)) return true;
     const Pin pin(current_, seat);
-    if (!pin->gate || !pin->gate->Clears(url)) return false;
-    constexpr uint16_t kOnly[] = {0};
-    pin.recent_hosts().Keep(&url, kOnly);
-    return true;
+    const bool cleared = pin->gate && pin->gate->Clears(url);
+    pin.recent_hosts().Keep(0, cleared && asks_recent);
+    return cleared;
   }
 
   // Of the URLs that have `results`, leaves pending those that are not cleared.
   void Sift(std::span<const std::string_view> urls, std::span<Result> results,
             Seat& seat) {
     const Pin pin(current_, seat);
+    screen::RecentHosts& recent = pin.recent_hosts();
     std::array<uint16_t, Gate::kBatchSize> places;
-    const size_t unknown =
-        pin.recent_hosts().Sift(urls, results.size(), places.data());
-    std::array<bool, Gate::kBatchSize> cleared;
-    if (pin->gate) {
+    const size_t unknown = recent.Sift(urls, results.size(), places.data());
+    std::array<bool, Gate::kBatchSize> cleared{};
+    if (pin->gate)
       pin->gate->Clear(urls.data(), {places.data(), unknown}, cleared.data());
-    }
 
-    size_t newly_cleared = 0;
+    size_t left = 0;
     for (size_t i = 0; i < unknown; ++i) {
-      const size_t place = places[i];
-      if (pin->gate && cleared[i]) {
-        places[newly_cleared++] = place;
-      } else {
-        seat.pending.push_back({urls[place], &results[place]});
-      }
+      recent.Keep(places[i], cleared[i]);
+      places[left] = places[i];
+      left += cleared[i] ? 0 : 1;
     }
-    pin.recent_hosts().Keep(urls.data(), {places.data(), newly_cleared});
-    seat.tally.cleared_at_gate += results.size() - unknown + newly_cleared;
+    for (const size_t i : std::span(places).first(left))
+      seat.pending.push_back({urls[i], &results[i]});
+    seat.tally.cleared_at_gate += results.size() - left;
   }
 
   void Match(std::span<const Request> requests, Seat& seat) {

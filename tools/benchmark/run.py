@@ -25,7 +25,7 @@ BUILD = TOP / "build" / "benchmark"
 ADA = "ada + Abseil tables"
 OWN = "our parser + Abseil tables"
 BOOST = "Boost.URL + Abseil tables"
-KEYS = "lookup/20_bytes"
+KEYS = "lookup/20_bytes_absent"
 HTTPS = "remote/https"
 
 ROWS = [

@@ -171,6 +171,7 @@ void RegisterAll() {
   RegisterBenchmark("main/shared", SharingAScreener, main)
       ->Threads(1)
       ->Threads(2)
+      ->MinTime(1)
       ->UseRealTime();
   RegisterBenchmark("load/urlsieve", [](State& state) {
     TimeLoading(state, [](const List& list) {
