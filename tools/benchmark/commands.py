@@ -8,7 +8,7 @@ import time
 import urllib.parse
 from pathlib import Path
 
-ROUNDS = 3
+ROUNDS = 5
 
 SQUIDGUARD_CONFIG = """dbhome {folder}
 logdir {folder}

@@ -83,7 +83,7 @@ BARS = {
 }
 
 # Each program, and how often its rows are repeated.
-PROGRAMS = {"screen": 9, "c_api": 1, "filter": 5, "scan": 3, "remote": 3}
+PROGRAMS = {"screen": 15, "c_api": 1, "filter": 5, "scan": 3, "remote": 3}
 
 
 def run_program(name: str, repetitions: int) -> dict[str, float]:
