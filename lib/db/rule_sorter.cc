@@ -1,22 +1,25 @@
 #include "db/rule_sorter.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <new>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 namespace urlsieve::db {
 namespace {
 
 static_assert(kMaxRuleBytes - 1 <= UINT16_MAX);
 
-constexpr size_t kFirstChunkWords = 64;
-constexpr size_t kLargestChunkWords = 4096;
+constexpr size_t kFirstChunkBytes = 256;
+constexpr size_t kLargestChunkBytes = 16 << 10;
 
-size_t WordsFor(size_t text_size) {
-  return (sizeof(Listing) + text_size + 3) / 4;
+size_t BytesFor(size_t text_size) {
+  return (sizeof(Listing) + text_size + alignof(Listing) - 1) &
+         -alignof(Listing);
 }
 
 bool Precedes(const Listing* a, const Listing* b) {
@@ -27,22 +30,31 @@ bool Precedes(const Listing* a, const Listing* b) {
 
 }  // namespace
 
+RuleSorter::Chunk RuleSorter::NewChunk(size_t size) {
+  if (slab_.size - slab_.used < size) {
+    slab_ = {slabs_.emplace_back(std::make_unique_for_overwrite<Slab>())->bytes,
+             0, sizeof(Slab)};
+    // A small list touches only a little of its one slab.
+    if (slabs_.size() > 1) madvise(slab_.data, slab_.size, MADV_HUGEPAGE);
+  }
+  return {slab_.data + std::exchange(slab_.used, slab_.used + size), 0, size};
+}
+
 void RuleSorter::Add(uint32_t hash, const Rule& rule, RuleKind kind,
                      uint32_t feed) {
   std::vector<Chunk>& part = parts_[hash >> (32 - kPartBits)];
-  const size_t words = WordsFor(rule.text.size());
-  if (part.empty() || part.back().capacity() - part.back().size() < words) {
-    const size_t usual =
-        part.empty() ? kFirstChunkWords : 2 * part.back().capacity();
-    part.emplace_back().reserve(
-        std::max(words, std::min(usual, kLargestChunkWords)));
+  const size_t size = BytesFor(rule.text.size());
+  if (part.empty() || part.back().size - part.back().used < size) {
+    const size_t usual = part.empty() ? kFirstChunkBytes : 2 * part.back().size;
+    part.push_back(
+        NewChunk(std::max(size, std::min(usual, kLargestChunkBytes))));
   }
   Chunk& chunk = part.back();
-  chunk.resize(chunk.size() + words);
-  uint32_t* const place = &chunk[chunk.size() - words];
+  char* const place = chunk.data + std::exchange(chunk.used, chunk.used + size);
+  __builtin_prefetch(place + size, /*rw=*/1);
   new (place) Listing{hash, feed, static_cast<uint16_t>(rule.text.size() - 1),
                       kind, rule.scope};
-  std::memcpy(place + WordsFor(0), rule.text.data(), rule.text.size());
+  std::memcpy(place + sizeof(Listing), rule.text.data(), rule.text.size());
 }
 
 void RuleSorter::ForEachPart(
@@ -53,10 +65,10 @@ void RuleSorter::ForEachPart(
   for (const std::vector<Chunk>& part : parts_) {
     listings.clear();
     for (const Chunk& chunk : part) {
-      for (size_t at = 0; at < chunk.size();
-           at += WordsFor(listings.back()->text().size())) {
+      for (size_t at = 0; at < chunk.used;
+           at += BytesFor(listings.back()->text().size())) {
         listings.push_back(
-            std::launder(reinterpret_cast<const Listing*>(&chunk[at])));
+            std::launder(reinterpret_cast<const Listing*>(chunk.data + at)));
       }
     }
     // A counting sort by the next bits of the hash leaves bins of one or two.

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -41,9 +42,23 @@ class RuleSorter {
  private:
   static constexpr int kPartBits = 8;
 
-  // A chunk is never grown past what it reserved, so listings do not move.
-  using Chunk = std::vector<uint32_t>;
+  // The size of a huge page, which takes one fault where small ones take 512.
+  struct alignas(2 << 20) Slab {
+    char bytes[2 << 20];
+  };
+
+  // Memory of which the start is in use.
+  struct Chunk {
+    char* data = nullptr;
+    size_t used = 0;
+    size_t size = 0;
+  };
+
+  Chunk NewChunk(size_t size);
+
   std::array<std::vector<Chunk>, 1 << kPartBits> parts_;
+  std::vector<std::unique_ptr<Slab>> slabs_;
+  Chunk slab_;  // The last one.
 };
 
 }  // namespace urlsieve::db

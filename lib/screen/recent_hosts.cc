@@ -20,6 +20,8 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+using Answer = RecentHosts::Answer;
+using Places = RecentHosts::Places;
 using Key = RecentHosts::Key;
 using Memory = RecentHosts::Memory;
 using KeyTag = hn::CappedTag<uint8_t, sizeof(Key)>;
@@ -89,15 +91,17 @@ HWY_INLINE bool Holds(const Memory& memory, size_t place,
   return holds;
 }
 
-bool ClearsOne(Memory& memory, std::string_view url) {
+Answer RecallOne(Memory& memory, std::string_view url) {
   MakeKey</*prefetched=*/false>(url, memory.keys[0]);
   memory.slots[0] = SlotOf(memory.keys[0]);
-  return Holds(memory, 0, url);
+  if (!Holds(memory, 0, url)) return Answer::kUnknown;
+  return memory.cleared[memory.slots[0]] ? Answer::kCleared
+                                         : Answer::kNotCleared;
 }
 
-size_t SiftMany(Memory& __restrict memory,
+void RecallMany(Memory& __restrict memory,
                 std::span<const std::string_view> urls, size_t count,
-                uint16_t* __restrict left) {
+                Places& __restrict unknown, Places& __restrict not_cleared) {
   for (size_t i = 0; i < count; ++i) {
     if (i + kPrefetchDistance < urls.size()) {
       const std::string_view ahead = urls[i + kPrefetchDistance];
@@ -108,12 +112,11 @@ size_t SiftMany(Memory& __restrict memory,
     MakeKey</*prefetched=*/true>(urls[i], memory.keys[i]);
     memory.slots[i] = SlotOf(memory.keys[i]);
   }
-  size_t kept = 0;
   for (size_t i = 0; i < count; ++i) {
-    left[kept] = i;
-    kept += !Holds(memory, i, urls[i]);
+    const bool is_known = Holds(memory, i, urls[i]);
+    unknown.AddIf(!is_known, i);
+    not_cleared.AddIf(is_known & !memory.cleared[memory.slots[i]], i);
   }
-  return kept;
 }
 
 }  // namespace
@@ -123,8 +126,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace urlsieve::screen {
 
-HWY_EXPORT(ClearsOne);
-HWY_EXPORT(SiftMany);
+HWY_EXPORT(RecallOne);
+HWY_EXPORT(RecallMany);
 
 RecentHosts::RecentHosts() {
   Key impossible{};  // No key has other bytes after such a slash.
@@ -132,13 +135,13 @@ RecentHosts::RecentHosts() {
   memory_.table.fill(impossible);
 }
 
-bool RecentHosts::Clears(std::string_view url) {
-  return HWY_DYNAMIC_DISPATCH(ClearsOne)(memory_, url);
+RecentHosts::Answer RecentHosts::Recall(std::string_view url) {
+  return HWY_DYNAMIC_DISPATCH(RecallOne)(memory_, url);
 }
 
-size_t RecentHosts::Sift(std::span<const std::string_view> urls, size_t count,
-                         uint16_t* left) {
-  return HWY_DYNAMIC_DISPATCH(SiftMany)(memory_, urls, count, left);
+void RecentHosts::Recall(std::span<const std::string_view> urls, size_t count,
+                         Places& unknown, Places& not_cleared) {
+  HWY_DYNAMIC_DISPATCH(RecallMany)(memory_, urls, count, unknown, not_cleared);
 }
 
 }  // namespace urlsieve::screen

@@ -10,7 +10,7 @@
 
 namespace urlsieve::screen {
 
-// The starts of URLs that the gate has cleared lately. Traffic returns to the
+// What the gate has lately said of the starts of URLs. Traffic returns to the
 // same hosts, and the gate's answer depends on nothing after the host. Entries
 // are compared byte for byte, so this only ever repeats what the gate has said.
 class RecentHosts {
@@ -20,30 +20,46 @@ class RecentHosts {
     std::array<uint8_t, 32> bytes;
   };
   static constexpr int kSlotBits = 12;
+  static constexpr size_t kSlots = 1 << kSlotBits;
   struct Memory {
-    std::array<Key, 1 << kSlotBits> table;
+    std::array<Key, kSlots + 1> table;
+    std::array<bool, kSlots + 1> cleared{};
     // Of the URLs of the last call.
     std::array<Key, Gate::kBatchSize> keys{};
     std::array<uint16_t, Gate::kBatchSize> slots{};
   };
 
+  enum class Answer : uint8_t { kUnknown, kNotCleared, kCleared };
+
+  // Places in a batch.
+  struct Places {
+    void AddIf(bool condition, size_t place) {
+      items[size] = place;
+      size += condition ? 1 : 0;
+    }
+    std::span<const uint16_t> all() const { return {items, size}; }
+
+    size_t size = 0;
+    uint16_t items[Gate::kBatchSize];
+  };
+
   RecentHosts();
 
-  bool Clears(std::string_view url);
+  Answer Recall(std::string_view url);
 
-  // Writes the places of those of the first `count` URLs that it does not
-  // clear, and returns how many. Starts to bring later URLs into the cache.
-  size_t Sift(std::span<const std::string_view> urls, size_t count,
-              uint16_t* left);
+  // Sorts out the first `count` URLs that are not known to be cleared. Starts
+  // to bring later URLs into the cache.
+  void Recall(std::span<const std::string_view> urls, size_t count,
+              Places& unknown, Places& not_cleared);
 
-  // Remembers the URL at `place` in the last call, if the gate has `cleared`
-  // it.
+  // Remembers the gate's answer for the URL at `place` in the last call.
   void Keep(size_t place, bool cleared) {
-    Key& key = memory_.keys[place];
-    // With no slash at its end, the host may go on past the key. A branch on
-    // either would be mispredicted.
-    Key* const targets[] = {&key, &memory_.table[memory_.slots[place]]};
-    *targets[cleared & (key.bytes.back() == '/')] = key;
+    const Key& key = memory_.keys[place];
+    // With no slash at its end, the host may go on past the key. Such a key
+    // goes to a slot that is never read, since a branch would be mispredicted.
+    const size_t slot = key.bytes.back() == '/' ? memory_.slots[place] : kSlots;
+    memory_.table[slot] = key;
+    memory_.cleared[slot] = cleared;
   }
 
  private:

@@ -19,6 +19,7 @@ namespace urlsieve {
 using screen::Gate;
 using screen::Matcher;
 using screen::Pin;
+using screen::RecentHosts;
 using screen::Request;
 using screen::Rules;
 using screen::Seat;
@@ -138,10 +139,14 @@ class Screener::State {
   bool Clears(std::string_view url, Seat& seat) {
     // Recent hosts are the thread's own, so they need no pin.
     const bool asks_recent = seat.recent_hosts_serial == serial_.load();
-    if (asks_recent && seat.recent_hosts->Clears(url)) return true;
+    const auto answer = asks_recent ? seat.recent_hosts->Recall(url)
+                                    : RecentHosts::Answer::kUnknown;
+    if (answer != RecentHosts::Answer::kUnknown)
+      return answer == RecentHosts::Answer::kCleared;
     const Pin pin(current_, seat);
     const bool cleared = pin->gate && pin->gate->Clears(url);
-    pin.recent_hosts().Keep(0, cleared && asks_recent);
+    RecentHosts& recent = pin.recent_hosts();
+    if (asks_recent) recent.Keep(0, cleared);
     return cleared;
   }
 
@@ -149,22 +154,19 @@ class Screener::State {
   void Sift(std::span<const std::string_view> urls, std::span<Result> results,
             Seat& seat) {
     const Pin pin(current_, seat);
-    screen::RecentHosts& recent = pin.recent_hosts();
-    std::array<uint16_t, Gate::kBatchSize> places;
-    const size_t unknown = recent.Sift(urls, results.size(), places.data());
+    RecentHosts& recent = pin.recent_hosts();
+    RecentHosts::Places unknown;
+    RecentHosts::Places left;
+    recent.Recall(urls, results.size(), unknown, left);
     std::array<bool, Gate::kBatchSize> cleared{};
-    if (pin->gate)
-      pin->gate->Clear(urls.data(), {places.data(), unknown}, cleared.data());
-
-    size_t left = 0;
-    for (size_t i = 0; i < unknown; ++i) {
-      recent.Keep(places[i], cleared[i]);
-      places[left] = places[i];
-      left += cleared[i] ? 0 : 1;
+    if (pin->gate) pin->gate->Clear(urls.data(), unknown.all(), cleared.data());
+    for (size_t i = 0; i < unknown.size; ++i) {
+      recent.Keep(unknown.items[i], cleared[i]);
+      left.AddIf(!cleared[i], unknown.items[i]);
     }
-    for (const size_t i : std::span(places).first(left))
+    for (const size_t i : left.all())
       seat.pending.push_back({urls[i], &results[i]});
-    seat.tally.cleared_at_gate += results.size() - left;
+    seat.tally.cleared_at_gate += results.size() - left.size;
   }
 
   void Match(std::span<const Request> requests, Seat& seat) {

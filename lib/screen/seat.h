@@ -19,7 +19,7 @@ struct alignas(128) Seat {
   std::atomic<const Snapshot*> in_use = nullptr;
   Tally tally;
   std::unique_ptr<RecentHosts> recent_hosts;
-  uint64_t recent_hosts_serial = 0;  // Of the snapshot that cleared them.
+  uint64_t recent_hosts_serial = 0;  // Of the snapshot whose gate answered.
   std::vector<Request> pending;
   std::unique_ptr<Matcher> matcher;
 };
@@ -38,7 +38,7 @@ class Pin {
 
   const Snapshot* operator->() const { return snapshot_; }
 
-  // The hosts that this very snapshot has cleared on this thread.
+  // What this very snapshot's gate has said on this thread.
   RecentHosts& recent_hosts() const {
     if (seat_.recent_hosts_serial != snapshot_->serial) [[unlikely]] {
       seat_.recent_hosts = std::make_unique<RecentHosts>();
