@@ -16,6 +16,8 @@ struct Signature {
   size_t offset;
   std::string_view bytes;
   Packing packing;
+  std::string_view start =
+      {};  // For bytes at an offset, which text may have too.
 };
 
 using std::string_view_literals::operator""sv;
@@ -26,7 +28,7 @@ constexpr Signature kSignatures[] = {
     {0, "\x50\x2A\x4D\x18", Packing::kCompressed},  // pzstd.
     {0, "PK\3\4", Packing::kMembers},
     {0, "PK\5\6", Packing::kMembers},
-    {4, "1AY&SY", Packing::kCompressed},  // bzip2.
+    {4, "1AY&SY", Packing::kCompressed, "BZh"},  // bzip2.
     {257, "ustar\0"sv, Packing::kMembers},
     {257, "ustar  \0"sv, Packing::kMembers},
 };
@@ -38,8 +40,8 @@ Packing Sniff(Buffer& buffer) {
          buffer.data().find_first_of("\r\n") == std::string_view::npos &&
          buffer.Fill()) {
   }
-  for (const auto& [offset, bytes, packing] : kSignatures) {
-    if (buffer.data().size() > offset &&
+  for (const auto& [offset, bytes, packing, start] : kSignatures) {
+    if (buffer.data().size() > offset && buffer.data().starts_with(start) &&
         buffer.data().substr(offset).starts_with(bytes)) {
       return packing;
     }

@@ -93,6 +93,10 @@ TEST(Archives, AreUnpacked) {
   EXPECT_THAT(Must(Read(tree)), ElementsAre("a.test", "b.test"));
 }
 
+TEST(Archives, AreNotSeenInTextThatHasPartOfASignature) {
+  EXPECT_THAT(Must(Read("a.t/1AY&SY\n")), ElementsAre("a.t/1AY&SY"));
+}
+
 // With no checksum to say otherwise, a damaged archive could pass for a shorter
 // or a different list.
 TEST(Archives, GiveAllRulesOrAnErrorWhenDamaged) {
