@@ -66,9 +66,11 @@ std::string Refang(std::string_view text) {
 
 // The scheme and the host.
 std::string_view Front(std::string_view entry) {
-  const size_t slashes = entry.substr(0, 12).find("//");
-  const size_t host = slashes == entry.npos ? 0 : slashes + 2;
   static constexpr ByteSet kHostEnds("/?#");
+  const size_t first = kHostEnds.Find(entry);
+  const bool has_scheme = entry.substr(first).starts_with("//") &&
+                          entry.substr(0, first).find('.') == entry.npos;
+  const size_t host = has_scheme ? first + 2 : 0;
   return entry.substr(0, host + kHostEnds.Find(entry.substr(host)));
 }
 

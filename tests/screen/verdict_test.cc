@@ -73,6 +73,13 @@ TEST(Verdicts, NameTheMostSpecificRuleThatStands) {
       "blocked a.example/x block");
 }
 
+TEST(Verdicts, AMarkAfterTheHostIsListedAsWrittenToo) {
+  for (const std::string url :
+       {"a.test?//b[.]c", "a.test//b[.]c", "http://a.test/b[.]c"}) {
+    EXPECT_THAT(Verdict({url}, {}, url), HasSubstr("blocked")) << url;
+  }
+}
+
 TEST(Verdicts, RangesOfOneFamilyLeaveTheOtherAlone) {
   EXPECT_EQ(Verdict({"::/8", "::ffff:0:0/96"}, {}, "192.0.2.1"), "clean");
   EXPECT_EQ(Verdict({"0.0.0.0/0"}, {}, "[2001:db8::1]"), "clean");
