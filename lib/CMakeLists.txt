@@ -40,13 +40,14 @@ target_link_libraries(
   PUBLIC absl::status absl::statusor
   PRIVATE absl::flat_hash_map absl::flat_hash_set absl::str_format absl::strings
           PkgConfig::urlsieve_hwy PkgConfig::urlsieve_xxhash)
-foreach(folder base url filter db extract screen)
+foreach(folder base url filter db screen extract)
   add_subdirectory(${folder})
 endforeach()
 
 if(URLSIEVE_COMPILER)
   urlsieve_add_library(urlsieve_compiler compiler)
   target_link_libraries(urlsieve_compiler PUBLIC urlsieve)
+  add_subdirectory(io)
   add_subdirectory(feed)
   add_subdirectory(compile)
 endif()

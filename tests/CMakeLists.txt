@@ -15,20 +15,18 @@ target_link_libraries(
          PkgConfig::urlsieve_hwy
   PRIVATE PkgConfig::urlsieve_psl ZLIB::ZLIB)
 
-# A program for each folder with tests in it. Its extra.cmake, if any, adds to
-# the target ${program}.
-file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-     */*_test.cc)
-list(TRANSFORM tests REPLACE "/.*" "" OUTPUT_VARIABLE folders)
-list(REMOVE_DUPLICATES folders)
-foreach(folder ${folders})
-  set(program ${folder}_tests)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
-  add_executable(${program} ${sources})
-  target_link_libraries(${program} PRIVATE test_support GTest::gmock_main)
-  include(${CMAKE_CURRENT_SOURCE_DIR}/${folder}/extra.cmake OPTIONAL)
-  gtest_discover_tests(${program} TEST_PREFIX ${folder}/ DISCOVERY_MODE
+# Makes the program NAME_tests of the calling folder's sources. Further
+# arguments are libraries.
+function(urlsieve_add_tests name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cc)
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE test_support GTest::gmock_main
+                                              ${ARGN})
+  gtest_discover_tests(${name}_tests TEST_PREFIX ${name}/ DISCOVERY_MODE
                        PRE_TEST DISCOVERY_TIMEOUT 60)
-endforeach()
+endfunction()
 
-add_subdirectory(fuzz)
+foreach(folder base url filter db screen extract feed compile remote c_api
+               command squid fuzz)
+  add_subdirectory(${folder})
+endforeach()

@@ -8,7 +8,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "urlsieve/export.h"
+#include "base/internal.h"
 
 namespace urlsieve {
 

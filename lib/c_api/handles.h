@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "base/internal.h"
 #include "base/status.h"
 #include "urlsieve/c_api.h"
 #include "urlsieve/database.h"

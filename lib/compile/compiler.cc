@@ -3,14 +3,14 @@
 #include <filesystem>
 #include <utility>
 
+#include "base/replace_file.h"
 #include "base/status.h"
+#include "base/words.h"
 #include "compile/feed_files.h"
 #include "compile/review.h"
 #include "compile/rule_sink.h"
 #include "feed/reader.h"
-#include "feed/unpacker.h"
-#include "feed/words.h"
-#include "urlsieve/replace_file.h"
+#include "io/unpacker.h"
 
 namespace urlsieve {
 namespace {
@@ -55,9 +55,9 @@ class Compiler::State {
     URLSIEVE_ASSIGN(const std::vector<FoundFeed> feeds,
                     FindFeeds(files, report_.ignored_files));
     for (const auto& [file, in_directory] : feeds) {
-      const std::string source = feed::SourceName(file.path);
-      absl::StatusOr<std::unique_ptr<feed::Source>> bytes =
-          feed::OpenSource(file.path);
+      const std::string source = io::SourceName(file.path);
+      absl::StatusOr<std::unique_ptr<io::Source>> bytes =
+          io::OpenSource(file.path);
       URLSIEVE_TRY(About(source, bytes.status()));
       paths_.push_back(file.path);
       URLSIEVE_TRY(
@@ -66,13 +66,13 @@ class Compiler::State {
     return absl::OkStatus();
   }
 
-  absl::Status AddSource(std::unique_ptr<feed::Source> bytes,
+  absl::Status AddSource(std::unique_ptr<io::Source> bytes,
                          const std::string& source, const FeedOptions& feed,
                          bool in_directory) {
-    feed::Unpacker unpacker(std::move(bytes), feed::Unpacker::Limits::kFeed);
+    io::Unpacker unpacker(std::move(bytes), io::Unpacker::Limits::kFeed);
     const size_t texts_before = report_.feeds.size();
     while (true) {
-      const absl::StatusOr<feed::Buffer*> text = unpacker.Next();
+      const absl::StatusOr<io::Buffer*> text = unpacker.Next();
       URLSIEVE_TRY(About(source, text.status()));
       if (*text == nullptr) break;
       const std::string& member = unpacker.member();
@@ -104,7 +104,7 @@ class Compiler::State {
     report.name = NameInMemory(feed);
     report.allow = feed.allow;
     RuleSink sink(collection_, report);
-    entry = feed::Trim(entry);
+    entry = Trim(entry);
     if (feed::IsEntry(entry)) {
       sink.Add(entry);
     } else {
@@ -151,14 +151,14 @@ class Compiler::State {
   }
 
  private:
-  absl::Status AddText(feed::Buffer& text, const FeedOptions& feed,
+  absl::Status AddText(io::Buffer& text, const FeedOptions& feed,
                        bool may_be_empty, FeedReport& report) {
     collection_.FeedNumber(report.name);
     RuleSink sink(collection_, report);
-    URLSIEVE_ASSIGN(feed::Reading reading, feed::ReadFeed(text, feed, sink));
+    URLSIEVE_ASSIGN(feed::FeedLayout layout, feed::ReadFeed(text, feed, sink));
     URLSIEVE_TRY(sink.status());
-    report.format = std::move(reading.format);
-    report.column = std::move(reading.column);
+    report.format = std::move(layout.format);
+    report.column = std::move(layout.column);
     const bool has_rule = report.read > sink.exceptions();
     return has_rule || may_be_empty ? absl::OkStatus() : NoRule(report);
   }
@@ -205,7 +205,7 @@ absl::Status Compiler::AddText(std::string_view text, const FeedOptions& feed) {
   FeedOptions named = feed;
   named.name = NameInMemory(feed);
   return state_->Attempt([&] {
-    return state_->AddSource(feed::MemorySource(text), named.name, named,
+    return state_->AddSource(io::MemorySource(text), named.name, named,
                              /*in_directory=*/false);
   });
 }

@@ -5,7 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "base/strings.h"
-#include "feed/words.h"
+#include "base/words.h"
 #include "url/host.h"
 
 namespace urlsieve {
@@ -13,14 +13,14 @@ namespace {
 
 // Fit for DNS, and so free of any byte that means something to a list's reader.
 bool IsDnsName(std::string_view host) {
-  static constexpr feed::ByteSet kNameBytes(
+  static constexpr ByteSet kNameBytes(
       "abcdefghijklmnopqrstuvwxyz0123456789-_.");
   if (host.size() > 253 || kNameBytes.Span(host) < host.size() ||
       url::IsAddress(host)) {
     return false;
   }
   while (!host.empty()) {
-    if (feed::TakeUntil(host, '.').size() > 63) return false;
+    if (TakeUntil(host, '.').size() > 63) return false;
   }
   return true;
 }
@@ -102,7 +102,7 @@ std::vector<std::string> AdblockTails(const RuleParts& rule) {
 
 bool AdblockFilters(const RuleParts& rule, std::string_view prefix,
                     std::string options, std::string& out) {
-  static constexpr feed::ByteSet kOperators("*^|$");
+  static constexpr ByteSet kOperators("*^|$");
   const std::string_view query = rule.query.value_or("");
   if (rule.is_range || !(IsDnsName(rule.host) || url::IsAddress(rule.host)) ||
       kOperators.AnyIn(rule.path) || kOperators.AnyIn(query)) {

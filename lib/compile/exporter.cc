@@ -8,10 +8,10 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "base/status.h"
+#include "base/words.h"
 #include "compile/dialects.h"
 #include "compile/rule_list.h"
 #include "feed/line_formats.h"
-#include "feed/words.h"
 
 namespace urlsieve {
 namespace {
@@ -69,7 +69,7 @@ bool Extends(std::string_view text, std::string_view start, char separator) {
 bool IsInside(const RuleParts& allow, const RuleParts& block) {
   if (block.host_only && allow.host != block.host) return false;
   if (!block.query) return Extends(allow.path, block.path, '/');
-  return allow.query && feed::IsOneOf(allow.path, {block.path}) &&
+  return allow.query && IsOneOf(allow.path, {block.path}) &&
          (block.query->empty() || Extends(*allow.query, *block.query, '&'));
 }
 
@@ -80,7 +80,7 @@ bool UndoesAll(const RuleParts& allow, const RuleParts& block) {
 }
 
 bool HasSelfOrParent(const Hosts& hosts, std::string_view host) {
-  for (; !host.empty(); feed::TakeUntil(host, '.')) {
+  for (; !host.empty(); TakeUntil(host, '.')) {
     if (hosts.contains(host)) return true;
   }
   return false;
@@ -94,7 +94,7 @@ class Translation {
     for (const StoredRule& rule : list.rules()) {
       if (rule.kind == RuleKind::kBlock) continue;
       for (std::string_view host = RuleParts(rule.text).host; !host.empty();
-           feed::TakeUntil(host, '.')) {
+           TakeUntil(host, '.')) {
         allows_under_[host].push_back(&rule);
       }
     }
@@ -114,7 +114,7 @@ class Translation {
       const size_t start = lines.size();
       dialect_.exception(RuleParts(text), lines);
       for (auto rest = std::string_view(lines).substr(start); !rest.empty();) {
-        taken.emplace(Subject(feed::TakeUntil(rest, '\n')));
+        taken.emplace(Subject(TakeUntil(rest, '\n')));
       }
     }
     write(lines);
@@ -141,7 +141,7 @@ class Translation {
   };
 
   static std::string_view Subject(std::string_view line) {
-    return feed::TakeWord(line);
+    return TakeWord(line);
   }
 
   // Returns the count that the rule belongs to.
@@ -196,7 +196,7 @@ class Translation {
   // By another rule that is written.
   bool IsCovered(const RuleParts& rule) const {
     std::string_view host = rule.host;
-    if (!rule.host_only) feed::TakeUntil(host, '.');
+    if (!rule.host_only) TakeUntil(host, '.');
     return HasSelfOrParent(domains_, host);
   }
 

@@ -7,8 +7,8 @@
 #include <system_error>
 
 #include "base/status.h"
-#include "feed/buffer.h"
-#include "feed/unpacker.h"
+#include "io/buffer.h"
+#include "io/unpacker.h"
 
 namespace urlsieve {
 namespace {
@@ -38,7 +38,7 @@ absl::Status Walk(const FeedFile& root, std::vector<FoundFeed>& feeds,
   const size_t before = feeds.size();
   for (const fs::path& path : paths) {
     const std::string inside = path.lexically_relative(root.path);
-    if (feed::IsCompanionFile(inside) || fs::is_other(path, error)) {
+    if (io::IsCompanionFile(inside) || fs::is_other(path, error)) {
       ignored.push_back(path);
       continue;
     }
@@ -64,7 +64,7 @@ void Name(std::vector<FoundFeed>& feeds) {
   std::map<FeedOptions*, std::string> unnamed;
   for (auto& [file, in_directory] : feeds) {
     if (file.options.name.empty() && file.path == "-") {
-      file.options.name = feed::SourceName(file.path);
+      file.options.name = io::SourceName(file.path);
     } else if (std::error_code error; file.options.name.empty()) {
       const fs::path whole = fs::absolute(file.path, error).lexically_normal();
       unnamed[&file.options] = error ? file.path : whole.string();

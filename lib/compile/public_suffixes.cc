@@ -6,7 +6,7 @@
 #include <ctime>
 
 #include "base/file.h"
-#include "feed/words.h"
+#include "base/words.h"
 
 namespace urlsieve {
 namespace {
@@ -37,10 +37,10 @@ void PublicSuffixes::IndexText() {
   text_ = TextOfLatestList();
   names_.reserve(text_.size() / 20);
   for (std::string_view rest = text_; !rest.empty();) {
-    std::string_view line = feed::Trim(feed::TakeUntil(rest, '\n'));
-    if (line.empty() || feed::IsComment(line)) continue;
-    std::string_view name = feed::TakeWord(line);
-    if (feed::ConsumePrefix(name, "*.")) wildcard_parents_.insert(ToAbsl(name));
+    std::string_view line = Trim(TakeUntil(rest, '\n'));
+    if (line.empty() || IsComment(line)) continue;
+    std::string_view name = TakeWord(line);
+    if (ConsumePrefix(name, "*.")) wildcard_parents_.insert(ToAbsl(name));
     names_.insert(ToAbsl(name));
   }
 }

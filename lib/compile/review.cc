@@ -7,7 +7,7 @@
 
 #include "absl/strings/str_join.h"
 #include "base/status.h"
-#include "feed/words.h"
+#include "base/words.h"
 #include "url/address.h"
 #include "urlsieve/screener.h"
 
@@ -40,7 +40,7 @@ std::string UrlUnder(std::string_view rule) {
     first.length = first.is_v6 ? 128 : 32;
     return "http://" + url::ToString(first);
   }
-  if (!feed::ConsumePrefix(rule, "=")) feed::ConsumePrefix(rule, "*.");
+  if (!ConsumePrefix(rule, "=")) ConsumePrefix(rule, "*.");
   return Concat("http://", rule);
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/status.h"
+#include "base/words.h"
 #include "db/rule.h"
-#include "feed/words.h"
 #include "url/address.h"
 
 namespace urlsieve {
@@ -14,8 +14,8 @@ RuleParts::RuleParts(std::string_view printed)
       is_range(printed.find('/') != printed.npos &&
                url::ParseRange(printed).has_value()) {
   if (is_range) return;
-  host_only = feed::ConsumePrefix(printed, "=");
-  feed::ConsumePrefix(printed, "*.");
+  host_only = ConsumePrefix(printed, "=");
+  ConsumePrefix(printed, "*.");
   host = db::HostOf(printed);
   printed.remove_prefix(host.size());
   path = printed.substr(0, printed.find('?'));

@@ -48,7 +48,8 @@ uint32_t Collection::FeedNumber(const std::string& name) {
 RuleSink::RuleSink(Collection& collection, FeedReport& report)
     : collection_(collection), report_(report), feed_name_(report.name) {}
 
-void RuleSink::AddVerbatim(std::string_view entry, Kind kind) {
+void RuleSink::AddVerbatim(std::string_view entry,
+                           const feed::Statement& statement) {
   if (failed()) return;
   absl::StatusOr<db::ParsedEntry> parsed = db::ParseEntry(entry, scratch_);
   if (!parsed.ok()) return Skip(FromAbsl(parsed.status().message()));
@@ -57,7 +58,7 @@ void RuleSink::AddVerbatim(std::string_view entry, Kind kind) {
   RuleKind rule_kind = RuleKind::kBlock;
   if (report_.allow) {
     rule_kind = RuleKind::kAllow;
-  } else if (kind == Kind::kException) {
+  } else if (statement.kind == RuleKind::kException) {
     rule_kind = RuleKind::kException;
     ++exceptions_;
   } else if (CoversLocalAddresses(parsed->rule)) {

@@ -34,7 +34,8 @@ class RuleSink : public feed::Sink {
   // `report` has the feed's name, and says whether it allows.
   RuleSink(Collection& collection, FeedReport& report);
 
-  void AddVerbatim(std::string_view entry, Kind kind) override;
+  void AddVerbatim(std::string_view entry,
+                   const feed::Statement& statement) override;
   void Skip(std::string_view reason) override;
   void StartSection() override;
   bool failed() const override { return !status_.ok(); }

@@ -8,7 +8,7 @@ target_sources(
           header.cc
           host_map.cc
           key_set.cc
-          local_sources.cc
+          local_storage.cc
           range_table.cc
           reader.cc
           rule.cc

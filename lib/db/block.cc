@@ -9,10 +9,10 @@
 namespace urlsieve::db {
 namespace {
 
-constexpr size_t kMaxEndings = 128;
+constexpr size_t kMaxSuffixes = 128;
 
 // From the last dot on, if that is in the last eight bytes; or else nothing.
-std::string_view EndingOf(std::string_view text) {
+std::string_view SuffixOf(std::string_view text) {
   if (text.size() <= 8) return {};
   // Canonical text is ASCII, so the sum carries into the top bit of all but
   // dots.
@@ -32,41 +32,41 @@ bool VerifyBlock(std::string_view block, uint64_t salt) {
          (Checksum(block.substr(0, size)) ^ salt);
 }
 
-std::vector<std::string> ChooseEndings(
+std::vector<std::string> ChooseSuffixes(
     std::span<const std::string_view> sample) {
   absl::flat_hash_map<std::string_view, int64_t> counts;
-  for (const std::string_view text : sample) ++counts[EndingOf(text)];
+  for (const std::string_view text : sample) ++counts[SuffixOf(text)];
   std::vector<std::pair<int64_t, std::string_view>> savings;
-  for (const auto& [ending, count] : counts) {
-    if (count > 1 && ending.size() > 1) {
-      savings.emplace_back(count * (ending.size() - 1), ending);
+  for (const auto& [suffix, count] : counts) {
+    if (count > 1 && suffix.size() > 1) {
+      savings.emplace_back(count * (suffix.size() - 1), suffix);
     }
   }
   std::sort(savings.rbegin(), savings.rend());
-  savings.resize(std::min(savings.size(), kMaxEndings));
-  std::vector<std::string> endings;
-  endings.reserve(savings.size());
-  for (const auto& [saving, ending] : savings) endings.emplace_back(ending);
-  return endings;
+  savings.resize(std::min(savings.size(), kMaxSuffixes));
+  std::vector<std::string> suffixes;
+  suffixes.reserve(savings.size());
+  for (const auto& [saving, suffix] : savings) suffixes.emplace_back(suffix);
+  return suffixes;
 }
 
-RecordEncoder::RecordEncoder(std::span<const std::string> endings) {
-  for (size_t i = 0; i < endings.size(); ++i) {
+RecordEncoder::RecordEncoder(std::span<const std::string> suffixes) {
+  for (size_t i = 0; i < suffixes.size(); ++i) {
     uint64_t number = 0;
-    std::memcpy(&number, endings[i].data(), endings[i].size());
+    std::memcpy(&number, suffixes[i].data(), suffixes[i].size());
     codes_[number] = 0x80 + i;
   }
 }
 
 void RecordEncoder::Append(std::string_view text, uint32_t tag,
                            std::string& out) {
-  const size_t ending = EndingOf(text).size();
+  const size_t suffix = SuffixOf(text).size();
   const auto code =
-      ending == 0 ? codes_.end()
+      suffix == 0 ? codes_.end()
                   : codes_.find(LoadFixed<uint64_t>(&text[text.size() - 8]) >>
-                                (64 - 8 * ending));
+                                (64 - 8 * suffix));
   const bool shortened = code != codes_.end();
-  if (shortened) text.remove_suffix(ending - 1);
+  if (shortened) text.remove_suffix(suffix - 1);
   AppendVarint(text.size() * 2 + (tag != tag_ ? 1 : 0), out);
   if (tag != tag_) AppendVarint(tag, out);
   tag_ = tag;
@@ -75,8 +75,8 @@ void RecordEncoder::Append(std::string_view text, uint32_t tag,
 }
 
 std::string RecordCursor::Text() const {
-  const auto [stem, ending] = Parts();
-  return std::string(stem).append(ending);
+  const auto [stem, suffix] = Parts();
+  return std::string(stem).append(suffix);
 }
 
 }  // namespace urlsieve::db

@@ -1,7 +1,7 @@
 // A block: a few hundred bytes of exact rules, and a checksum.
 //
 // A record is a rule's text and its tag. Canonical text is ASCII, so a last
-// byte from 0x80 up stands for one of the catalog's endings, such as ".com".
+// byte from 0x80 up stands for one of the catalog's suffixes, such as ".com".
 #ifndef URLSIEVE_DB_BLOCK_H_
 #define URLSIEVE_DB_BLOCK_H_
 
@@ -13,7 +13,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "base/bytes.h"
-#include "urlsieve/export.h"
+#include "base/internal.h"
 
 namespace urlsieve::db {
 
@@ -26,29 +26,29 @@ inline uint64_t BlockSalt(uint64_t database_id, uint64_t block_number) {
 
 URLSIEVE_INTERNAL bool VerifyBlock(std::string_view block, uint64_t salt);
 
-// The endings that save the most bytes in `sample`.
-std::vector<std::string> ChooseEndings(
+// The suffixes that save the most bytes in `sample`.
+std::vector<std::string> ChooseSuffixes(
     std::span<const std::string_view> sample);
 
 class RecordEncoder {
  public:
-  // `endings` are from ChooseEndings.
-  explicit RecordEncoder(std::span<const std::string> endings);
+  // `suffixes` are from ChooseSuffixes.
+  explicit RecordEncoder(std::span<const std::string> suffixes);
 
   void StartBlock() { tag_ = 0; }
   void Append(std::string_view text, uint32_t tag, std::string& out);
 
  private:
-  absl::flat_hash_map<uint64_t, char> codes_;  // By an ending's bytes.
+  absl::flat_hash_map<uint64_t, char> codes_;  // By a suffix's bytes.
   uint32_t tag_ = 0;
 };
 
 // Steps through the records of a verified block.
 class RecordCursor {
  public:
-  RecordCursor(std::string_view block, std::span<const std::string> endings)
+  RecordCursor(std::string_view block, std::span<const std::string> suffixes)
       : in_(block.substr(0, block.size() - kChecksumBytes)),
-        endings_(endings) {}
+        suffixes_(suffixes) {}
 
   // False at the end, or at a malformed record, which also clears ok().
   bool Next() {
@@ -65,19 +65,19 @@ class RecordCursor {
   std::string Text() const;
   bool TextIs(std::string_view text) const {
     if (stored_[0] != text[0]) return false;
-    const auto [stem, ending] = Parts();
-    return text.starts_with(stem) && text.substr(stem.size()) == ending;
+    const auto [stem, suffix] = Parts();
+    return text.starts_with(stem) && text.substr(stem.size()) == suffix;
   }
 
  private:
   std::pair<std::string_view, std::string_view> Parts() const {
     const size_t code = static_cast<uint8_t>(stored_.back()) ^ 0x80;
-    if (code >= endings_.size()) return {stored_, {}};
-    return {stored_.substr(0, stored_.size() - 1), endings_[code]};
+    if (code >= suffixes_.size()) return {stored_, {}};
+    return {stored_.substr(0, stored_.size() - 1), suffixes_[code]};
   }
 
   ByteReader in_;
-  std::span<const std::string> endings_;
+  std::span<const std::string> suffixes_;
   std::string_view stored_;
   uint64_t tag_ = 0;
 };

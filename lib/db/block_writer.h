@@ -20,8 +20,8 @@ struct Record {
 // Cuts records into the blocks and the index that ExactRules reads.
 class BlockWriter {
  public:
-  explicit BlockWriter(std::span<const std::string> endings)
-      : encoder_(endings) {}
+  explicit BlockWriter(std::span<const std::string> suffixes)
+      : encoder_(suffixes) {}
 
   // Takes the next records in order. Those of one hash come in one call.
   void Add(std::span<const Record> records);

@@ -34,7 +34,7 @@ absl::StatusOr<Catalog> Catalog::Parse(std::string_view bytes) {
   ByteReader in(bytes);
   Catalog catalog;
   catalog.feed_names = ReadStrings(in);
-  catalog.endings = ReadStrings(in);
+  catalog.suffixes = ReadStrings(in);
   for (size_t left = in.Count(); left > 0 && in.ok(); --left) {
     catalog.tags.push_back(ReadTag(in, catalog.feed_names.size()));
     catalog.rules_by_tag.push_back(in.Varint());
@@ -46,7 +46,7 @@ absl::StatusOr<Catalog> Catalog::Parse(std::string_view bytes) {
 std::string Catalog::Serialize() const {
   std::string out;
   AppendStrings(feed_names, out);
-  AppendStrings(endings, out);
+  AppendStrings(suffixes, out);
   AppendVarint(tags.size(), out);
   for (size_t i = 0; i < tags.size(); ++i) {
     AppendFixed(tags[i].kind, out);

@@ -37,7 +37,7 @@ struct Catalog {
   std::vector<std::string> feed_names;
   std::vector<Tag> tags;
   std::vector<uint64_t> rules_by_tag;
-  std::vector<std::string> endings;  // See block.h.
+  std::vector<std::string> suffixes;  // See block.h.
 };
 
 }  // namespace urlsieve::db

@@ -73,7 +73,7 @@ void ExactRules::Advance(Scratch::Search& search, const BlockRead& read) const {
   lookup.status = read.status;
   if (!read.status.ok()) return;
 
-  RecordCursor record(read.bytes, catalog_.endings);
+  RecordCursor record(read.bytes, catalog_.suffixes);
   bool is_sound = true;
   while (is_sound && record.Next()) {
     if (record.TextIs(lookup.text)) {
@@ -86,7 +86,7 @@ void ExactRules::Advance(Scratch::Search& search, const BlockRead& read) const {
   if (!is_sound || !record.ok()) {
     lookup.status = Damaged("exact rules");
   } else if (lookup.tags.empty() && before.high - before.low > 1) {
-    RecordCursor first(read.bytes, catalog_.endings);
+    RecordCursor first(read.bytes, catalog_.suffixes);
     first.Next();
     search = lookup.text < first.Text()
                  ? Scratch::Search{before.low, before.middle(), &lookup}
@@ -115,7 +115,7 @@ void ExactRules::Find(std::span<Lookup> lookups, Scratch& scratch,
       read.size = offsets_[block + 1] - read.offset;
       read.salt = BlockSalt(header_.id, block);
     }
-    source_.ReadBlocks(std::span(reads).first(read_of_block.size()), accesses);
+    storage_.ReadBlocks(std::span(reads).first(read_of_block.size()), accesses);
     for (Scratch::Search& search : searches) {
       Advance(search, reads[search.read]);
     }
@@ -127,7 +127,7 @@ absl::Status ExactRules::ForEachBlock(
   for (size_t block = 0; block < block_count();) {
     const uint64_t start = offsets_[block];
     const uint64_t end = std::min(start + kBulkReadBytes, offsets_.back());
-    URLSIEVE_ASSIGN(const std::string bulk, source_.Read(start, end - start));
+    URLSIEVE_ASSIGN(const std::string bulk, storage_.Read(start, end - start));
     for (; block < block_count() && offsets_[block + 1] <= end; ++block) {
       const std::string_view bytes = std::string_view(bulk).substr(
           offsets_[block] - start, offsets_[block + 1] - offsets_[block]);
@@ -146,7 +146,7 @@ absl::Status ExactRules::Verify() const {
 
 absl::Status ExactRules::ForEach(const Visitor& visit) const {
   return ForEachBlock([&](std::string_view block) {
-    RecordCursor record(block, catalog_.endings);
+    RecordCursor record(block, catalog_.suffixes);
     while (record.Next()) {
       if (record.tag() >= catalog_.tags.size()) return Damaged("exact rules");
       visit(record.Text(), catalog_.tags[record.tag()]);

@@ -15,7 +15,7 @@
 #include "absl/status/statusor.h"
 #include "db/catalog.h"
 #include "db/header.h"
-#include "db/source.h"
+#include "db/storage.h"
 
 namespace urlsieve::db {
 
@@ -56,14 +56,15 @@ class ExactRules {
 
   using Visitor = std::function<void(std::string_view text, const Tag& tag)>;
 
-  // `catalog` and `source` must outlive this.
-  ExactRules(const Header& header, const Catalog& catalog, const Source& source)
-      : header_(header), catalog_(catalog), source_(source) {}
+  // `catalog` and `storage` must outlive this.
+  ExactRules(const Header& header, const Catalog& catalog,
+             const Storage& storage)
+      : header_(header), catalog_(catalog), storage_(storage) {}
 
   // The blocks run from `offset` to the end of the file.
   absl::Status LoadIndex(std::string_view index, uint64_t offset);
 
-  // Answers all of `lookups`, asking the source for their blocks together.
+  // Answers all of `lookups`, asking the storage for their blocks together.
   void Find(std::span<Lookup> lookups, Scratch& scratch,
             Accesses& accesses) const;
 
@@ -81,7 +82,7 @@ class ExactRules {
 
   const Header& header_;
   const Catalog& catalog_;
-  const Source& source_;
+  const Storage& storage_;
   std::vector<uint32_t> first_hashes_;
   std::vector<uint64_t> offsets_;  // And then the end of the last block.
   // For each equal part of the hash space, its first block; and then the end.

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "urlsieve/export.h"
+#include "base/internal.h"
 
 namespace urlsieve::db {
 

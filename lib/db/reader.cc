@@ -16,10 +16,11 @@ constexpr std::array<std::string_view, kSectionCount> kSectionNames = {
 
 absl::StatusOr<Reader::Shared> Reader::OpenIfChanged(Origin& origin,
                                                      bool preload) {
-  absl::StatusOr<std::unique_ptr<Source>> source = origin.OpenIfChanged();
-  URLSIEVE_TRY(About(origin.name(), source.status()));
-  if (*source == nullptr) return nullptr;
-  std::shared_ptr<Reader> reader(new Reader(*std::move(source), origin.name()));
+  absl::StatusOr<std::unique_ptr<Storage>> storage = origin.OpenIfChanged();
+  URLSIEVE_TRY(About(origin.name(), storage.status()));
+  if (*storage == nullptr) return nullptr;
+  std::shared_ptr<Reader> reader(
+      new Reader(*std::move(storage), origin.name()));
   URLSIEVE_TRY(About(origin.name(), reader->Load()));
   absl::StatusOr<Shared> ready = preload ? Preload(reader) : reader;
   if (ready.ok()) origin.Accept();
@@ -29,7 +30,7 @@ absl::StatusOr<Reader::Shared> Reader::OpenIfChanged(Origin& origin,
 absl::StatusOr<Reader::Shared> Reader::FromBytes(std::string bytes,
                                                  std::string name) {
   std::shared_ptr<Reader> reader(
-      new Reader(MemorySource(std::move(bytes)), std::move(name)));
+      new Reader(MemoryStorage(std::move(bytes)), std::move(name)));
   URLSIEVE_TRY(reader->Load());
   URLSIEVE_TRY(reader->exact_rules_.Verify());
   reader->in_memory_ = true;
@@ -40,7 +41,7 @@ absl::StatusOr<Reader::Shared> Reader::FromBytes(std::string bytes,
 absl::StatusOr<Reader::Shared> Reader::Preload(const Shared& reader) {
   if (reader->in_memory_) return reader;
   absl::StatusOr<std::string> bytes =
-      reader->source_->Read(0, reader->source_->size());
+      reader->storage_->Read(0, reader->storage_->size());
   URLSIEVE_TRY(About(reader->name_, bytes.status()));
   absl::StatusOr<Shared> copy = FromBytes(*std::move(bytes), reader->name_);
   URLSIEVE_TRY(About(reader->name_, copy.status()));
@@ -48,16 +49,16 @@ absl::StatusOr<Reader::Shared> Reader::Preload(const Shared& reader) {
 }
 
 absl::Status Reader::Load() {
-  const uint64_t size = source_->size();
+  const uint64_t size = storage_->size();
   URLSIEVE_ASSIGN(const std::string start,
-                  source_->Read(0, std::min<uint64_t>(size, sizeof(Header))));
+                  storage_->Read(0, std::min<uint64_t>(size, sizeof(Header))));
   URLSIEVE_ASSIGN(header_, Header::Parse(start, size));
 
   std::array<std::string, kSectionCount> sections;
   uint64_t offset = sizeof(Header);
   for (size_t i = 0; i < kSectionCount; ++i) {
     URLSIEVE_ASSIGN(sections[i],
-                    source_->Read(offset, header_.sections[i].size));
+                    storage_->Read(offset, header_.sections[i].size));
     if (Checksum(sections[i]) != header_.sections[i].checksum) {
       return Damaged(kSectionNames[i]);
     }

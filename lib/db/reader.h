@@ -6,14 +6,14 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "base/internal.h"
 #include "db/catalog.h"
 #include "db/exact_rules.h"
 #include "db/header.h"
 #include "db/key_set.h"
 #include "db/range_table.h"
-#include "db/source.h"
+#include "db/storage.h"
 #include "urlsieve/database.h"
-#include "urlsieve/export.h"
 
 namespace urlsieve::db {
 
@@ -46,12 +46,12 @@ class Reader {
   absl::Status ForEachRule(const ExactRules::Visitor& visit) const;
 
  private:
-  Reader(std::unique_ptr<Source> source, std::string name)
-      : source_(std::move(source)), name_(std::move(name)) {}
+  Reader(std::unique_ptr<Storage> storage, std::string name)
+      : storage_(std::move(storage)), name_(std::move(name)) {}
 
   absl::Status Load();
 
-  std::unique_ptr<Source> source_;
+  std::unique_ptr<Storage> storage_;
   std::string name_;
   bool in_memory_ = false;
   Header header_;
@@ -60,7 +60,7 @@ class Reader {
   std::optional<KeySet> block_keys_;
   std::optional<KeySet> allow_keys_;
   RangeTable ranges_;
-  ExactRules exact_rules_{header_, catalog_, *source_};
+  ExactRules exact_rules_{header_, catalog_, *storage_};
 };
 
 }  // namespace urlsieve::db

@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "base/internal.h"
 #include "urlsieve/database.h"
-#include "urlsieve/export.h"
 
 namespace urlsieve::db {
 

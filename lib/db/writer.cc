@@ -20,7 +20,7 @@ namespace {
 constexpr uint64_t kDefaultFilterBits = 5'000'000;
 constexpr uint64_t kLeastAllowFilterBits = 512;
 // Rules come in hash order, so the first ones are a fair sample.
-constexpr size_t kEndingSample = 20'000;
+constexpr size_t kSuffixSample = 20'000;
 
 bool SameRule(const Listing& a, const Listing& b) {
   return a.hash == b.hash && a.kind == b.kind && a.scope == b.scope &&
@@ -48,7 +48,7 @@ class Assembler {
       }
       AddRule(rule, CountTag());
     }
-    if (blocks_ || records_.size() >= kEndingSample) WriteRecords();
+    if (blocks_ || records_.size() >= kSuffixSample) WriteRecords();
   }
 
   absl::StatusOr<Image> Finish(const FilterChoice& filter, Header header) && {
@@ -118,8 +118,8 @@ class Assembler {
       std::vector<std::string_view> sample;
       sample.reserve(records_.size());
       for (const Record& record : records_) sample.push_back(record.text);
-      catalog_.endings = ChooseEndings(sample);
-      blocks_.emplace(catalog_.endings);
+      catalog_.suffixes = ChooseSuffixes(sample);
+      blocks_.emplace(catalog_.suffixes);
     }
     blocks_->Add(records_);
     records_.clear();

@@ -8,9 +8,9 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "base/internal.h"
 #include "db/rule.h"
 #include "urlsieve/database.h"
-#include "urlsieve/export.h"
 
 namespace urlsieve::db {
 

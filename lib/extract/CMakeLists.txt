@@ -7,8 +7,8 @@ target_sources(
           html.cc
           packed.cc
           prefilter.cc
+          scanner.cc
           searcher.cc
-          unwrap.cc
           url_ends.cc
           url_starts.cc
           utf16.cc)

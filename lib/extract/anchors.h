@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "extract/byte_sets.h"
+#include "url/defang.h"
 
 namespace urlsieve::extract {
 
@@ -20,7 +21,7 @@ using Anchor = std::array<std::string_view, kAnchorBytes>;
 inline constexpr Anchor kTextAnchors[] = {
     {"txfTXF", "txpTXP", "psPS", ":"},  // http: https: hxxp: ftp:
     {":", "/\\]", "/\\"},               // :// [:]//
-    {"wW", "wW", "wW", ".[(&=\\"},      // www. and the start of an escaped dot
+    {"wW", "wW", "wW", ".[({&=\\"},     // www. and the start of an escaped dot
     {"&", "#", "0123456789xX"},
     {"&", "cTNs", "oae", "lbw"},  // &colon; &Tab; &NewLine; &sol;
     {"\\", "ux", "0234567"},
@@ -28,8 +29,8 @@ inline constexpr Anchor kTextAnchors[] = {
     {"=", "235", "ACEF"},  // Quoted : \ . /
     // The rest share a table with the other kinds.
     {"=", "57", "7", "=wW"},  // A quoted w.
-    {"[(", ".", "])"},
-    {"[(", "dD", "oO", "tT"},
+    {url::kDefangOpeners, ".", "])}"},
+    {url::kDefangOpeners, "dD", "oO", "tT"},
 };
 
 // "://", "www." and "WWW." at each of the three alignments.

@@ -26,17 +26,17 @@ class Decoded {
   void Pin(size_t source) { pins_.push_back({text.size(), source}); }
 
   size_t SourceOf(size_t at) const {
-    const auto& pin = std::ranges::upper_bound(pins_, at, {}, &Link::at)[-1];
+    const auto& pin = std::ranges::upper_bound(pins_, at, {}, &Offsets::at)[-1];
     return pin.source + (at - pin.at) * stride_;
   }
 
  private:
-  struct Link {
+  struct Offsets {
     size_t at;
     size_t source;
   };
 
-  std::vector<Link> pins_;
+  std::vector<Offsets> pins_;
   size_t stride_ = 1;
 };
 

@@ -127,11 +127,11 @@ void Extractor::AddReadings(std::span<const Candidate> decodings) {
     FindUrlEnds(candidate, text, ends_);
     const size_t earlier_count = readings_.size() - first;
     for (const uint32_t end : ends_) {
-      const Reading reading = {text.substr(0, end),
-                               input_.begin + candidate.source,
-                               candidate.encodings, readings_.size() == first};
+      const FoundUrl reading = {text.substr(0, end),
+                                input_.begin + candidate.source,
+                                candidate.encodings, readings_.size() == first};
       const auto earlier = std::span(readings_).subspan(first, earlier_count);
-      const auto same = std::ranges::find(earlier, reading.url, &Reading::url);
+      const auto same = std::ranges::find(earlier, reading.url, &FoundUrl::url);
       if (same == earlier.end()) {
         readings_.push_back(reading);
       } else if ((reading.encodings & ~same->encodings) == 0) {

@@ -18,7 +18,7 @@
 namespace urlsieve::extract {
 
 // One way to read a URL.
-struct Reading {
+struct FoundUrl {
   std::string_view url;
   uint64_t offset = 0;
   Encodings encodings = kPlain;
@@ -34,7 +34,7 @@ class Extractor {
   static constexpr size_t kDefaultStep = size_t{128} << 10;
 
   // Takes all the readings of some URLs, in order. Returns false to stop.
-  using Sink = std::function<bool(std::span<const Reading>)>;
+  using Sink = std::function<bool(std::span<const FoundUrl>)>;
 
   // Each window reaches at least `step` bytes further than the one before.
   explicit Extractor(Sink sink, size_t step = kDefaultStep);
@@ -76,7 +76,7 @@ class Extractor {
   Candidates found_;
   Searcher searcher_;
   std::vector<uint32_t> ends_;
-  std::vector<Reading> readings_;
+  std::vector<FoundUrl> readings_;
 };
 
 }  // namespace urlsieve::extract

@@ -5,7 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "extract/byte_sets.h"
-#include "extract/defang.h"
+#include "url/defang.h"
 #include "urlsieve/url.h"
 
 namespace urlsieve::extract {
@@ -25,7 +25,7 @@ constexpr std::string_view kSeparators = ",|'()[";
 constexpr ByteSets kDelimiters = AsciiSet(IsDelimiter);
 constexpr ByteSets kOfInterest = AsciiSet([](char byte) {
   return IsDelimiter(byte) || IsOneOf(byte, kSeparators) ||
-         IsOneOf(byte, ":.?");
+         IsOneOf(byte, url::kDefangOpeners) || IsOneOf(byte, ":.?");
 });
 
 bool IsNonAscii(char byte) { return static_cast<uint8_t>(byte) >= 0x80; }
@@ -95,16 +95,16 @@ class StartFinder {
   size_t SeePunctuation(size_t at) {
     std::string_view meaning = text_.substr(at, 1);
     size_t end = at + 1;
-    const Marker* marker = MarkerAt(text_.substr(at));
-    if (marker != nullptr) {
-      meaning = marker->meaning;
-      end = at + marker->text.size();
-      last_marker_ = at;
+    const url::DefangMark* mark = url::DefangMarkAt(text_.substr(at));
+    if (mark != nullptr) {
+      meaning = mark->meaning;
+      end = at + mark->text.size();
+      last_mark_ = at;
     }
     if (meaning[0] == ':') {
       SeeColon(at, end, meaning.size() > 1);
     } else if (meaning[0] == '.') {
-      SeeDot(at, end, marker != nullptr);
+      SeeDot(at, end, mark != nullptr);
     } else {
       in_query_ = meaning[0] == '?' && open_count_ > 0;
     }
@@ -207,16 +207,15 @@ class StartFinder {
     const size_t next = std::clamp(start.next, start.host, end);
     const bool defanged_scheme =
         start.scheme != nullptr && start.scheme->text != start.scheme->meaning;
-    if (!defanged_scheme &&
-        (last_marker_ == kNone || last_marker_ < start.begin)) {
+    if (!defanged_scheme && (last_mark_ == kNone || last_mark_ < start.begin)) {
       AddAsItIs(start, next, end);
       return;
     }
-    // A marker in the path of a live link may be meant as it is.
+    // A mark in the path of a live link may be meant as it is.
     const std::string_view site = text_.substr(
         start.begin, text_.substr(0, end).find('/', start.host) - start.begin);
     if (!defanged_scheme && start.begin + site.size() < end &&
-        site.find_first_of("[(") == kNone) {
+        site.find_first_of(url::kDefangOpeners) == kNone) {
       AddAsItIs(start, next, end);
     }
     AddRefanged(start, next, end);
@@ -246,9 +245,9 @@ class StartFinder {
     std::string& out = found_.text;
     if (start.scheme != nullptr) out.append(start.scheme->meaning) += "://";
     candidate.host = out.size() - candidate.text_begin;
-    AppendRefanged(text_.substr(start.host, next - start.host), out);
+    url::AppendRefanged(text_.substr(start.host, next - start.host), out);
     candidate.next_url = out.size() - candidate.text_begin;
-    AppendRefanged(text_.substr(next, end - next), out);
+    url::AppendRefanged(text_.substr(next, end - next), out);
     candidate.size = out.size() - candidate.text_begin;
   }
 
@@ -261,7 +260,7 @@ class StartFinder {
   std::array<Start, kMaxInnerUrls + 2> open_;
   size_t open_count_ = 0;
   bool in_query_ = false;
-  size_t last_marker_ = kNone;
+  size_t last_mark_ = kNone;
   size_t name_end_ = 0;  // Just after the last dot that could start a host.
 };
 

@@ -2,9 +2,9 @@
 #include <string>
 
 #include "absl/strings/ascii.h"
+#include "base/words.h"
 #include "feed/line_formats.h"
-#include "feed/pattern.h"
-#include "feed/words.h"
+#include "io/regex.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -43,7 +43,7 @@ Options ParseOptions(std::string_view list) {
 
 bool IsCosmetic(std::string_view line) {
   if (line.find('#') == line.npos && line.find("$$") == line.npos) return false;
-  static const Pattern kCosmetic(R"(^[^/|@"!\s]*(#@?[?$%]*#|\$@?\$))");
+  static const io::Regex kCosmetic(R"(^[^/|@"!\s]*(#@?[?$%]*#|\$@?\$))");
   return kCosmetic.Matches(line);
 }
 
@@ -53,7 +53,7 @@ class Adblock : public LineFormat {
 
   bool IsSignature(std::string_view line) const override {
     if (!line.starts_with('[')) return false;
-    static const Pattern kHeader(R"(^\[(adblock|adguard|ublock).*\]$)");
+    static const io::Regex kHeader(R"(^\[(adblock|adguard|ublock).*\]$)");
     return kHeader.Matches(line);
   }
 
@@ -96,7 +96,7 @@ class Adblock : public LineFormat {
     if (options.narrow) return sink.Skip("has options that narrow it");
     if (!Translate(filter)) return sink.Skip(kIsPattern);
     if (!options.match_case) absl::AsciiStrToLower(&entry_);
-    sink.Add(entry_, exception ? Sink::Kind::kException : Sink::Kind::kListed);
+    sink.Add(entry_, {exception ? RuleKind::kException : RuleKind::kBlock});
   }
 
   // Leaves in entry_ what the filter's pattern lists, if a rule can say that.

@@ -6,8 +6,8 @@
 
 #include "absl/strings/str_join.h"
 #include "base/status.h"
+#include "base/words.h"
 #include "feed/line_formats.h"
-#include "feed/words.h"
 #include "urlsieve/url.h"
 
 namespace urlsieve::feed {
@@ -228,8 +228,8 @@ absl::StatusOr<Schema> Schema::Infer(std::span<const Column> columns,
   return schema;
 }
 
-Schema::Reading Schema::Read(std::span<const std::string_view> cells,
-                             bool allow) {
+Schema::RowEntry Schema::Read(std::span<const std::string_view> cells,
+                              bool allow) {
   const auto cell = [cells](std::optional<size_t> index) {
     return index && *index < cells.size() ? cells[*index] : std::string_view();
   };

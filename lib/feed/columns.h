@@ -56,11 +56,11 @@ class Schema {
 
   // The row's entry, or else nothing and the reason. A feed of allow rules
   // keeps the rows that are labelled benign.
-  struct Reading {
+  struct RowEntry {
     std::string_view entry;
     std::string_view reason;
   };
-  Reading Read(std::span<const std::string_view> cells, bool allow);
+  RowEntry Read(std::span<const std::string_view> cells, bool allow);
 
  private:
   RowType TypeOf(std::string_view cell);

@@ -6,62 +6,42 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "base/strings.h"
-#include "feed/pattern.h"
-#include "feed/words.h"
+#include "base/words.h"
+#include "io/regex.h"
+#include "url/defang.h"
 #include "url/quick_check.h"
 
 namespace urlsieve::feed {
 namespace {
 
-constexpr std::string_view kDot =
-    R"((\.|[\[({](\.|dot)[\])}]|\xE3\x80\x82|\xEF\xBC\x8E|\xEF\xBD\xA1))";
-constexpr std::string_view kColon = R"((:|\[:\]))";
 constexpr std::string_view kLabel = R"([\w%\x80-\xFF-]+)";
 constexpr std::string_view kTopLabel = R"([a-z%\x80-\xFF][\w%\x80-\xFF-]*)";
-constexpr std::string_view kScheme = R"([a-z]{2,8}((:|\[:\])[/\\]+|\[://\]))";
 
-std::string Name() { return Concat("(", kLabel, kDot, "+)+", kTopLabel); }
-std::string Port() { return Concat("(", kColon, R"(\d*)?)"); }
+// With the full stops of East Asian scripts.
+std::string Dot() {
+  return Concat("(", url::DefangedOrPlainRegex("."),
+                R"(|\xE3\x80\x82|\xEF\xBC\x8E|\xEF\xBD\xA1))");
+}
+std::string Colon() { return url::DefangedOrPlainRegex(":"); }
+std::string Scheme() {
+  return Concat("[a-z]{2,8}(", Colon(), R"([/\\]+|)",
+                url::DefangedOrPlainRegex("://"), ")");
+}
+std::string Name() { return Concat("(", kLabel, Dot(), "+)+", kTopLabel); }
+std::string Port() { return Concat("(", Colon(), R"(\d*)?)"); }
 
 std::string Address() {
   const std::string part = R"((\d+|0x[\da-f]+))";
   const std::string group = R"([\da-f]{1,4})";
   const std::string ipv6 =
-      Concat(R"(([\da-f:]*::[\da-f:.]*|()", group, kColon, "){7}", group, ")");
-  return Concat("((", part, kDot, "){3}", part, "|", ipv6, R"(|\[)", ipv6,
+      Concat(R"(([\da-f:]*::[\da-f:.]*|()", group, Colon(), "){7}", group, ")");
+  return Concat("((", part, Dot(), "){3}", part, "|", ipv6, R"(|\[)", ipv6,
                 R"(\]))");
 }
 
 // Whether the vector check found a host whose last label starts with a letter.
 bool IsName(std::string_view text, const url::QuickHost& host) {
   return host.found() && text[std::bit_width(host.dots)] >= 'a';
-}
-
-// Undoes the marks, in any letter case.
-std::string Refang(std::string_view text) {
-  static constexpr std::pair<std::string_view, std::string_view> kMarks[] = {
-      {"[.]", "."},   {"(.)", "."},   {"{.}", "."}, {"[dot]", "."},
-      {"(dot)", "."}, {"{dot}", "."}, {"[:]", ":"}, {"[://]", "://"}};
-  static constexpr ByteSet kOpeners("[({");
-  std::string restored;
-  restored.reserve(text.size());
-  while (true) {
-    const size_t plain = kOpeners.Find(text);
-    restored += text.substr(0, plain);
-    text.remove_prefix(plain);
-    if (text.empty()) break;
-    const auto* mark = std::ranges::find_if(kMarks, [text](const auto& m) {
-      return IsOneOf(text.substr(0, m.first.size()), {m.first});
-    });
-    const bool found = mark != std::end(kMarks);
-    restored += found ? mark->second : text.substr(0, 1);
-    text.remove_prefix(found ? mark->first.size() : 1);
-  }
-  if (IsOneOf(std::string_view(restored).substr(0, 5), {"hxxp:"}) ||
-      IsOneOf(std::string_view(restored).substr(0, 6), {"hxxps:"})) {
-    restored.replace(0, 4, "http");
-  }
-  return restored;
 }
 
 // The scheme and the host.
@@ -77,7 +57,7 @@ std::string_view Front(std::string_view entry) {
 // "192.000.002.010" is padded decimal, though a browser would read octal.
 bool IsPaddedAddress(std::string_view entry) {
   if (entry.size() < 15 || entry[3] != '.' || entry[7] != '.') return false;
-  static const Pattern kPadded(R"(^\d{3}(\.\d{3}){3}(/\d+)?$)");
+  static const io::Regex kPadded(R"(^\d{3}(\.\d{3}){3}(/\d+)?$)");
   return kPadded.Matches(entry);
 }
 
@@ -103,11 +83,11 @@ bool IsEntry(std::string_view text) {
   }
 
   // "##" and its kin after a name make an Adblock cosmetic rule.
-  static const Pattern kEntry(Concat(
-      "^(=?", kScheme, R"(([^/\\?#\s]*@)?[^/\\?#\s,;|"<>@]+($|[/\\?#]))",
+  static const io::Regex kEntry(Concat(
+      "^(=?", Scheme(), R"(([^/\\?#\s]*@)?[^/\\?#\s,;|"<>@]+($|[/\\?#]))",
       R"(|[^/\\?#\s,;|"<>]+@)", Name(), Port(), "/",  //
       R"(|((\*?\.|=)?()", Name(), "|", Address(), R"()|(\*?\.|=))", kTopLabel,
-      ")", kDot, "?", Port(), R"(($|[/\\?]|#($|[^#@?$%]))))"));
+      ")", Dot(), "?", Port(), R"(($|[/\\?]|#($|[^#@?$%]))))"));
   return kEntry.Matches(text);
 }
 
@@ -118,34 +98,36 @@ bool IsCanonicalName(std::string_view text) {
 
 bool IsHostName(std::string_view text) {
   if (IsCanonicalName(text)) return true;
-  static const Pattern kName(
+  static const io::Regex kName(
       Concat("^(", kLabel, R"(\.+)+)", kTopLabel, R"(\.?$)"));
   return kName.Matches(text);
 }
 
 bool IsAddressEntry(std::string_view text) {
-  static const Pattern kAddress(Concat("^", Address(), Port(), R"((/\d+)?$)"));
+  static const io::Regex kAddress(
+      Concat("^", Address(), Port(), R"((/\d+)?$)"));
   return kAddress.Matches(text);
 }
 
 bool HasScheme(std::string_view entry) {
-  static const Pattern kUrl(Concat("^", kScheme));
+  static const io::Regex kUrl(Concat("^", Scheme()));
   return kUrl.Matches(entry);
 }
 
 bool IsDefanged(std::string_view text) {
-  if (text.find("[.]") != text.npos) return true;  // The usual mark, at speed.
-  static const Pattern kMark(R"([\[({](\.|dot)[\])}]|\[:(//)?\]|\bhxxps?:)");
-  return kMark.Matches(text);
+  static const io::Regex kScheme(R"(\bhxxps?:)");
+  return url::HasDefangMark(text) || kScheme.Matches(text);
 }
 
 std::vector<std::string> Spellings(std::string_view entry) {
   if (IsPaddedAddress(entry)) return {WithoutPadding(entry)};
-  static constexpr ByteSet kTelltales("[({&");
-  if (!kTelltales.AnyIn(entry) && !entry.starts_with("hxxp")) return {};
+  static constexpr ByteSet kOpeners(url::kDefangOpeners);
+  if (!kOpeners.AnyIn(entry) && entry.find('&') == entry.npos &&
+      !entry.starts_with("hxxp"))
+    return {};
 
   std::vector<std::string> spellings;
-  spellings.push_back(Refang(entry));
+  spellings.push_back(url::Refang(entry));
   // A mark in the path alone may be part of the real URL.
   if (spellings[0] != entry && Front(spellings[0]) == Front(entry)) {
     spellings.emplace_back(entry);
@@ -159,10 +141,12 @@ std::vector<std::string> Spellings(std::string_view entry) {
   return spellings;
 }
 
-void Sink::Add(std::string_view entry, Kind kind) {
+void Sink::Add(std::string_view entry, const Statement& statement) {
   const std::vector<std::string> spellings = Spellings(entry);
-  if (spellings.empty()) AddVerbatim(entry, kind);
-  for (const std::string& spelling : spellings) AddVerbatim(spelling, kind);
+  if (spellings.empty()) return AddVerbatim(entry, statement);
+  has_defanged_ = has_defanged_ || IsDefanged(entry);
+  for (const std::string& spelling : spellings)
+    AddVerbatim(spelling, statement);
 }
 
 }  // namespace urlsieve::feed

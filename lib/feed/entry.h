@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "feed/sink.h"
+
 namespace urlsieve::feed {
 
 // Whether `text` has the shape of an entry. Stricter than a browser, which
@@ -30,42 +32,6 @@ bool IsDefanged(std::string_view text);
 // What a publisher may have meant by an entry that was defanged, escaped for
 // HTML or padded with zeros. Empty if it can only mean itself.
 std::vector<std::string> Spellings(std::string_view entry);
-
-// Takes what a reader finds in a feed.
-class Sink {
- public:
-  enum class Kind : uint8_t { kListed, kException };
-
-  virtual ~Sink() = default;
-
-  // Says which line the calls that follow are about.
-  void At(uint64_t number, std::string_view text) {
-    line_number_ = number;
-    line_ = text;
-  }
-
-  // Takes an entry in each of its spellings.
-  void Add(std::string_view entry, Kind kind = Kind::kListed);
-
-  virtual void AddVerbatim(std::string_view entry, Kind kind) = 0;
-
-  // `reason` is a fixed phrase, fit for counting by.
-  virtual void Skip(std::string_view reason) = 0;
-
-  // The exceptions that follow apply to the entries that follow, and no others.
-  virtual void StartSection() = 0;
-
-  // True once there is no use in reading on.
-  virtual bool failed() const { return false; }
-
- protected:
-  uint64_t line_number() const { return line_number_; }
-  std::string_view line() const { return line_; }
-
- private:
-  uint64_t line_number_ = 0;
-  std::string_view line_;
-};
 
 inline constexpr std::string_view kNotAnEntry = "not a name, URL or address";
 inline constexpr std::string_view kLineTooLong =

@@ -2,7 +2,7 @@
 #include "absl/strings/ascii.h"
 #include "base/strings.h"
 #include "feed/columns.h"
-#include "feed/pattern.h"
+#include "io/regex.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -13,7 +13,7 @@ constexpr std::string_view kHostWord =
 
 template <typename T>
 struct Meaning {
-  Pattern words;
+  io::Regex words;
   T meaning;
 };
 
@@ -35,16 +35,16 @@ std::string Normalize(std::string_view name) {
 
 Heading ClassifyHeading(std::string_view name) {
   static const Meaning<Heading> kHeadings[] = {
-      {Pattern("^((indicator|ioc|observable)s?( ?value)?|value)$"),
+      {io::Regex("^((indicator|ioc|observable)s?( ?value)?|value)$"),
        Heading::kIndicator},
-      {Pattern(Concat("^((url|uri|site|website|entry|network|netblock)s?|",
-                      kHostWord, ")$")),
+      {io::Regex(Concat("^((url|uri|site|website|entry|network|netblock)s?|",
+                        kHostWord, ")$")),
        Heading::kExact},
-      {Pattern("(^| )(type|kind)$"), Heading::kType},
-      {Pattern("^(to )?ids$"), Heading::kToIds},
-      {Pattern("^(label|class|classification|verdict|status|category)$"),
+      {io::Regex("(^| )(type|kind)$"), Heading::kType},
+      {io::Regex("^(to )?ids$"), Heading::kToIds},
+      {io::Regex("^(label|class|classification|verdict|status|category)$"),
        Heading::kLabel},
-      {Pattern(
+      {io::Regex(
            R"(\b(ref|referr?er|reference|detail|report|reporter|comment|)"
            "description|note|info|permalink|tweet|screenshot|image|logo|"
            "documentation|docs|home ?page|licen[cs]e|terms|author|user|"
@@ -53,8 +53,8 @@ Heading ClassifyHeading(std::string_view name) {
            R"(virustotal|urlscan|urlhaus|feed|meta|metadata)s?\b)"
            "|. links?$|^(sources?|file|links|next|previous|self|target)$"),
        Heading::kReference},
-      {Pattern(Concat(" (url|uri|site|website|indicator|ioc)s?$| ", kHostWord,
-                      "$|^(link|address|origin|c2)$")),
+      {io::Regex(Concat(" (url|uri|site|website|indicator|ioc)s?$| ", kHostWord,
+                        "$|^(link|address|origin|c2)$")),
        Heading::kCompound},
   };
   const std::string words = Normalize(name.substr(0, 80));
@@ -67,13 +67,13 @@ Heading ClassifyHeading(std::string_view name) {
 RowType ClassifyType(std::string_view cell) {
   // MISP's "link" is a reference, and its "url" an entry.
   static const Meaning<RowType> kTypes[] = {
-      {Pattern(
+      {io::Regex(
            R"(^(\w+ )?(hash|md5|sha ?\d+|ssdeep|imphash|file|file ?name|)"
            R"(file ?path|e ?mail|link|text|comment|description|regkey|)"
            R"(registry|mutex|cve|vulnerability|yara|user agent)( \w+){0,2}$)"),
        RowType::kOther},
-      {Pattern(R"(^(\w+ )?ur[li]s?$)"), RowType::kUrl},
-      {Pattern(
+      {io::Regex(R"(^(\w+ )?ur[li]s?$)"), RowType::kUrl},
+      {io::Regex(
            Concat(R"(^(\w+ )?(sub)?)", kHostWord, "( (src|dst|port|ip))*$")),
        RowType::kHost},
   };

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "base/status.h"
-#include "feed/line_reader.h"
-#include "feed/pattern.h"
+#include "base/words.h"
 #include "feed/recognize.h"
 #include "feed/table.h"
-#include "feed/unpacker.h"
-#include "feed/words.h"
+#include "io/line_reader.h"
+#include "io/regex.h"
+#include "io/unpacker.h"
 
 namespace urlsieve {
 namespace {
@@ -24,7 +24,7 @@ constexpr size_t kBatchBytes = size_t{128} << 10;
 // Squid's native and httpd-like formats all have the URL as their seventh word.
 std::optional<TableLayout> FitAccessLog(std::string_view sample) {
   if (sample.find(' ') == sample.npos) return std::nullopt;
-  static const feed::Pattern kLog(
+  static const io::Regex kLog(
       R"((^|\n)(\d+\.\d+ +-?\d+ \S+ \w+/\d+ \d+ |\S+ \S+ \S+ \[\S+ \S+\] "))"
       R"([\w-]+ \S+ )");
   if (!kLog.Matches(sample)) return std::nullopt;
@@ -35,7 +35,7 @@ std::optional<TableLayout> FitAccessLog(std::string_view sample) {
 }
 
 absl::StatusOr<std::optional<TableLayout>> FindTable(
-    feed::Buffer& text, const std::string& column) {
+    io::Buffer& text, const std::string& column) {
   URLSIEVE_ASSIGN(const std::string sample, feed::Sample(text));
   if (column.empty()) {
     if (auto log = FitAccessLog(sample)) return log;
@@ -43,7 +43,7 @@ absl::StatusOr<std::optional<TableLayout>> FindTable(
   URLSIEVE_ASSIGN(feed::Recognized found, feed::Recognize(sample, "", column));
   if (found.table) return std::move(found.table);
   // A lone column's header is not a row to answer.
-  if (auto fit = feed::FitTable(sample, feed::kNoSeparator, column)) {
+  if (auto fit = feed::FitTable(sample, io::kNoSeparator, column)) {
     if (fit->layout.ok()) return *std::move(fit->layout);
   }
   if (column.empty() || column == "1" || sample.empty()) return std::nullopt;
@@ -54,7 +54,7 @@ absl::StatusOr<std::optional<TableLayout>> FindTable(
 
 class Input::State {
  public:
-  State(std::string name, std::unique_ptr<feed::Source> file,
+  State(std::string name, std::unique_ptr<io::Source> file,
         InputOptions options)
       : name_(std::move(name)), options_(std::move(options)) {
     if (options_.mode == Mode::kBytes) {
@@ -62,7 +62,7 @@ class Input::State {
       text_ = &*raw_;
       lines_.emplace(*text_, /*lone_cr_ends_line=*/false);
     } else {
-      unpacker_.emplace(std::move(file), feed::Unpacker::Limits::kNone);
+      unpacker_.emplace(std::move(file), io::Unpacker::Limits::kNone);
     }
   }
 
@@ -103,8 +103,7 @@ class Input::State {
 
   bool IsBlank(std::string_view line) const {
     if (options_.mode == Mode::kBytes) return line.empty();
-    return feed::kBlanks.Span(line) == line.size() &&
-           line.size() <= kMaxUrlBytes;
+    return kBlanks.Span(line) == line.size() && line.size() <= kMaxUrlBytes;
   }
 
   // Reads only while it has no row, since reading moves the rows and may wait.
@@ -142,11 +141,11 @@ class Input::State {
   InputOptions options_;
   absl::Status status_;
 
-  std::optional<feed::Buffer> raw_;
-  std::optional<feed::Unpacker> unpacker_;
-  feed::Buffer* text_ = nullptr;  // From one of those two.
+  std::optional<io::Buffer> raw_;
+  std::optional<io::Unpacker> unpacker_;
+  io::Buffer* text_ = nullptr;  // From one of those two.
 
-  std::optional<feed::LineReader> lines_;
+  std::optional<io::LineReader> lines_;
   std::optional<feed::TableReader> table_;
   size_t column_ = 0;
   std::string cells_;
@@ -156,8 +155,8 @@ class Input::State {
 
 absl::StatusOr<Input> Input::Open(const std::string& path,
                                   const InputOptions& options) {
-  std::string name = feed::SourceName(path);
-  absl::StatusOr<std::unique_ptr<feed::Source>> file = feed::OpenSource(path);
+  std::string name = io::SourceName(path);
+  absl::StatusOr<std::unique_ptr<io::Source>> file = io::OpenSource(path);
   URLSIEVE_TRY(About(name, file.status()));
   return Input(
       std::make_unique<State>(std::move(name), *std::move(file), options));

@@ -6,10 +6,10 @@
 
 #include "absl/strings/ascii.h"
 #include "base/status.h"
-#include "feed/line_reader.h"
-#include "feed/pattern.h"
+#include "base/words.h"
 #include "feed/records.h"
-#include "feed/words.h"
+#include "io/line_reader.h"
+#include "io/regex.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -108,7 +108,7 @@ struct Cursor {
     return *this;
   }
 
-  Buffer* text = nullptr;
+  io::Buffer* text = nullptr;
   Position* position = nullptr;
 };
 
@@ -125,18 +125,19 @@ std::string_view AfterComments(std::string_view sample) {
 
 bool StartsAsJson(std::string_view sample) {
   // Neither "[Adblock Plus]" nor "[2001:db8::1]".
-  static const Pattern kStart(R"(^\s*(\{\s*["}]|\[\s*[\[\]{"]))");
+  static const io::Regex kStart(R"(^\s*(\{\s*["}]|\[\s*[\[\]{"]))");
   sample = AfterComments(sample);
   return (sample.starts_with('{') || sample.starts_with('[')) &&
          kStart.Matches(sample);
 }
 
 bool IsJsonLines(std::string_view sample) {
-  static const Pattern kTwoLines(R"(^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{)");
+  static const io::Regex kTwoLines(R"(^\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{)");
   return kTwoLines.Matches(AfterComments(sample));
 }
 
-absl::Status ReadJson(Buffer& text, const FeedOptions& options, Sink& sink) {
+absl::Status ReadJson(io::Buffer& text, const FeedOptions& options,
+                      Sink& sink) {
   RecordReader records(options, /*lines=*/false, sink);
   Position position;
   Events events(records, position);
@@ -162,10 +163,10 @@ absl::Status ReadJson(Buffer& text, const FeedOptions& options, Sink& sink) {
   return About(where, events.status());
 }
 
-absl::Status ReadJsonLines(Buffer& text, const FeedOptions& options,
+absl::Status ReadJsonLines(io::Buffer& text, const FeedOptions& options,
                            Sink& sink) {
   RecordReader records(options, /*lines=*/true, sink);
-  LineReader lines(text);
+  io::LineReader lines(text);
   for (std::string_view line; !sink.failed() && lines.Next(line);) {
     const bool too_long = line.size() > kMaxUrlBytes;
     line = Trim(line);

@@ -6,9 +6,9 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "feed/buffer.h"
 #include "feed/entry.h"
-#include "urlsieve/compiler.h"
+#include "io/buffer.h"
+#include "urlsieve/feed_options.h"
 
 namespace urlsieve::feed {
 
@@ -16,10 +16,10 @@ bool StartsAsJson(std::string_view sample);
 bool IsJsonLines(std::string_view sample);
 
 // Fails unless the whole text is JSON.
-absl::Status ReadJson(Buffer& text, const FeedOptions& options, Sink& sink);
+absl::Status ReadJson(io::Buffer& text, const FeedOptions& options, Sink& sink);
 
 // Skips a line that is not JSON.
-absl::Status ReadJsonLines(Buffer& text, const FeedOptions& options,
+absl::Status ReadJsonLines(io::Buffer& text, const FeedOptions& options,
                            Sink& sink);
 
 }  // namespace urlsieve::feed

@@ -46,7 +46,7 @@ std::string_view SoleEntry(std::string_view line);
 
 // Adds a name from a resolver's configuration, unless it is the machine's own.
 void AddDnsName(std::string_view name, Sink& sink,
-                Sink::Kind kind = Sink::Kind::kListed);
+                const Statement& statement = {});
 
 // The syntax of `urlsieve export --format rules`.
 inline constexpr std::string_view kRulesSignature = "# urlsieve rules";

@@ -1,7 +1,7 @@
 // Formats whose entries stand bare: lists, reports and our own export.
 #include "absl/strings/ascii.h"
+#include "base/words.h"
 #include "feed/line_formats.h"
-#include "feed/words.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -12,7 +12,7 @@ class Plain : public LineFormat {
 
   bool Read(std::string_view line, Sink& sink) override {
     if (IsCanonicalName(line)) {
-      sink.AddVerbatim(line, Sink::Kind::kListed);
+      sink.AddVerbatim(line, {});
       return true;
     }
     const std::string_view entry = SoleEntry(line);
@@ -114,7 +114,7 @@ class Rules : public LineFormat {
     if (kBlanks.AnyIn(line)) return false;
     const bool exception = ConsumePrefix(line, kRulesException);
     sink.AddVerbatim(line,
-                     exception ? Sink::Kind::kException : Sink::Kind::kListed);
+                     {exception ? RuleKind::kException : RuleKind::kBlock});
     return true;
   }
 };

@@ -4,11 +4,11 @@
 
 #include "absl/strings/str_join.h"
 #include "base/status.h"
+#include "base/words.h"
 #include "feed/json.h"
-#include "feed/line_reader.h"
 #include "feed/recognize.h"
 #include "feed/table.h"
-#include "feed/words.h"
+#include "io/line_reader.h"
 
 namespace urlsieve {
 
@@ -28,10 +28,10 @@ namespace {
 
 // Lists get pasted together, so a line that the feed's own format cannot read
 // is offered to the others.
-void ReadLines(Buffer& text, std::string_view format, Sink& sink) {
+void ReadLines(io::Buffer& text, std::string_view format, Sink& sink) {
   const auto formats = LineFormats();
   LineFormat& own = **std::ranges::find(formats, format, &LineFormat::name);
-  LineReader lines(text);
+  io::LineReader lines(text);
   for (std::string_view raw; !sink.failed() && lines.Next(raw);) {
     const std::string_view line = Trim(raw);
     if (line.empty() || IsComment(line)) continue;
@@ -48,7 +48,7 @@ void ReadLines(Buffer& text, std::string_view format, Sink& sink) {
   }
 }
 
-void ReadTable(Buffer& text, TableLayout& layout, bool allow, Sink& sink) {
+void ReadTable(io::Buffer& text, TableLayout& layout, bool allow, Sink& sink) {
   const std::unique_ptr<LineFormat> prose = NewReport();
   for (TableReader table(text, layout); !sink.failed() && table.Next();) {
     sink.At(table.line_number(), table.row());
@@ -71,8 +71,8 @@ void ReadTable(Buffer& text, TableLayout& layout, bool allow, Sink& sink) {
 
 }  // namespace
 
-absl::StatusOr<Reading> ReadFeed(Buffer& text, FeedOptions options,
-                                 Sink& sink) {
+absl::StatusOr<FeedLayout> ReadFeed(io::Buffer& text, FeedOptions options,
+                                    Sink& sink) {
   if (!options.format.empty() &&
       std::ranges::count(FeedFormats(), options.format) == 0) {
     return absl::InvalidArgumentError(
@@ -91,7 +91,7 @@ absl::StatusOr<Reading> ReadFeed(Buffer& text, FeedOptions options,
   URLSIEVE_ASSIGN(Recognized found,
                   Recognize(sample, options.format, options.column));
   if (found.table) {
-    ReadTable(text, *found.table, options.allow, sink);
+    ReadTable(text, *found.table, options.overrides(), sink);
   } else if (found.format == kJson) {
     URLSIEVE_TRY(ReadJson(text, options, sink));
   } else if (found.format == kJsonLines) {
@@ -100,7 +100,7 @@ absl::StatusOr<Reading> ReadFeed(Buffer& text, FeedOptions options,
     ReadLines(text, found.format, sink);
   }
   URLSIEVE_TRY(text.status());
-  return Reading{found.format, found.table ? found.table->column : ""};
+  return FeedLayout{found.format, found.table ? found.table->column : ""};
 }
 
 }  // namespace feed

@@ -4,21 +4,22 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "feed/buffer.h"
 #include "feed/entry.h"
-#include "urlsieve/compiler.h"
+#include "io/buffer.h"
+#include "urlsieve/feed_options.h"
 
 namespace urlsieve::feed {
 
 // How a feed was read.
-struct Reading {
+struct FeedLayout {
   std::string format;
   std::string column;  // Of a table.
 };
 
 // Hands all of a feed's entries to `sink`. Errors leave it to the caller to
 // name the feed.
-absl::StatusOr<Reading> ReadFeed(Buffer& text, FeedOptions options, Sink& sink);
+absl::StatusOr<FeedLayout> ReadFeed(io::Buffer& text, FeedOptions options,
+                                    Sink& sink);
 
 }  // namespace urlsieve::feed
 

@@ -4,10 +4,10 @@
 #include <tuple>
 
 #include "base/status.h"
+#include "base/words.h"
 #include "feed/json.h"
-#include "feed/line_reader.h"
-#include "feed/pattern.h"
-#include "feed/words.h"
+#include "io/line_reader.h"
+#include "io/regex.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -19,7 +19,7 @@ constexpr size_t kSampleLines = 200;  // Not counting comments.
 constexpr size_t kRowsThatProveASeparator = 8;
 
 class NullSink : public Sink {
-  void AddVerbatim(std::string_view, Kind) override {}
+  void AddVerbatim(std::string_view, const Statement&) override {}
   void Skip(std::string_view) override {}
   void StartSection() override {}
 };
@@ -35,8 +35,8 @@ LineVote VoteOnLines(std::string_view sample) {
   std::vector<size_t> votes(formats.size());
   LineVote result;
   NullSink sink;
-  Buffer text(MemorySource(sample));
-  LineReader lines(text);
+  io::Buffer text(io::MemorySource(sample));
+  io::LineReader lines(text);
   bool first = true;
   for (std::string_view line; lines.Next(line);) {
     line = Trim(line);
@@ -103,7 +103,7 @@ std::vector<std::unique_ptr<LineFormat>> LineFormats() {
   return formats;
 }
 
-absl::StatusOr<std::string> Sample(Buffer& text) {
+absl::StatusOr<std::string> Sample(io::Buffer& text) {
   std::string_view head = text.Peek(kSampleBytes + 1);
   URLSIEVE_TRY(text.status());
   const bool whole = head.size() <= kSampleBytes;
@@ -134,7 +134,7 @@ absl::StatusOr<std::string> Sample(Buffer& text) {
 
 bool IsWebPage(std::string_view sample) {
   if (sample.find('<') == sample.npos || sample.starts_with('#')) return false;
-  static const Pattern kMarkup(
+  static const io::Regex kMarkup(
       R"(^\s*<([!?]|[a-z][a-z\d]*[\s/>])|[\r\n]\s*<(!doctype\s|html[\s>]))");
   return kMarkup.Matches(sample);
 }

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "feed/buffer.h"
 #include "feed/line_formats.h"
 #include "feed/table.h"
+#include "io/buffer.h"
 
 namespace urlsieve::feed {
 
@@ -25,7 +25,7 @@ std::vector<std::unique_ptr<LineFormat>> LineFormats();
 
 // The start of `text`, ending with a whole line if it holds one. Fails if it is
 // not text.
-absl::StatusOr<std::string> Sample(Buffer& text);
+absl::StatusOr<std::string> Sample(io::Buffer& text);
 
 bool IsWebPage(std::string_view sample);
 

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "base/status.h"
-#include "feed/pattern.h"
-#include "feed/words.h"
+#include "base/words.h"
+#include "io/regex.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -25,9 +25,9 @@ RecordReader::Name RecordReader::Classify(const std::string& key) {
   if (const auto known = names_.find(key); known != names_.end()) {
     return known->second;
   }
-  static const Pattern kAllowed(
+  static const io::Regex kAllowed(
       R"(\b(white ?list|allow|allow ?list|safe|benign|exception|fuzzy ?list))");
-  static const Pattern kList(
+  static const io::Regex kList(
       R"(^((black|block|deny) ?list|blocked|deny|malicious|phishing|malware|)"
       "data|entries|items|list|results|addresses|networks)$");
   const std::string words = Normalize(key);
@@ -58,9 +58,10 @@ void RecordReader::Open(bool is_array) {
     frame.is_record = parent.is_array && !is_array;
     frame.in_record = parent.in_record || parent.is_record;
     frame.holds = parent.is_array ? Holds::kUnknown : Classify(key_).holds;
-    frame.unwanted = options_.column.empty() &&
-                     (parent.unwanted || frame.holds == Holds::kReferences ||
-                      (frame.holds == Holds::kAllowed && !options_.allow));
+    frame.unwanted =
+        options_.column.empty() &&
+        (parent.unwanted || frame.holds == Holds::kReferences ||
+         (frame.holds == Holds::kAllowed && !options_.overrides()));
   }
   open_.push_back(std::move(frame));
 }
@@ -122,7 +123,7 @@ absl::StatusOr<std::optional<RecordReader::Finding>> RecordReader::ReadMembers(
     if (schemas_.size() == kMaxCached) schemas_.clear();
     schema = schemas_.emplace(shape, *std::move(inferred)).first;
   }
-  const auto [entry, reason] = schema->second.Read(cells, options_.allow);
+  const auto [entry, reason] = schema->second.Read(cells, options_.overrides());
   if (!entry.empty()) return Finding{object.line, std::string(entry), {}};
   return Finding{object.line, std::string(cells[schema->second.entry_column()]),
                  reason};

@@ -11,7 +11,7 @@
 #include "absl/status/status.h"
 #include "feed/columns.h"
 #include "feed/entry.h"
-#include "urlsieve/compiler.h"
+#include "urlsieve/feed_options.h"
 
 namespace urlsieve::feed {
 

@@ -1,9 +1,9 @@
 // Hosts files, and the configuration of dnsmasq, Unbound and BIND.
 #include <string>
 
+#include "base/words.h"
 #include "feed/line_formats.h"
-#include "feed/pattern.h"
-#include "feed/words.h"
+#include "io/regex.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -19,7 +19,7 @@ bool IsLocalName(std::string_view name) {
 // An address that leads nowhere, or to the machine itself.
 bool IsSink(std::string_view address) {
   if (address == "0.0.0.0" || address == "127.0.0.1") return true;
-  static const Pattern kSink(
+  static const io::Regex kSink(
       R"(^(0|(0|127|255)(\.\d+){3}|[0:]*:[01]?|f[ef][\da-f]{2}:[\w:%]*)$)");
   return kSink.Matches(address);
 }
@@ -75,7 +75,7 @@ class Dnsmasq : public LineFormat {
     }
     while (!names.empty()) {
       AddDnsName(TakeUntil(names, '/'), sink,
-                 exception ? Sink::Kind::kException : Sink::Kind::kListed);
+                 {exception ? RuleKind::kException : RuleKind::kBlock});
     }
     return true;
   }
@@ -108,7 +108,7 @@ class Unbound : public LineFormat {
                  "redirect", "inform_deny", "inform_redirect"})) {
       AddDnsName(zone, sink);
     } else if (IsOneOf(type, {"always_transparent"})) {
-      AddDnsName(zone, sink, Sink::Kind::kException);
+      AddDnsName(zone, sink, {RuleKind::kException});
     } else {
       sink.Skip(kNotABlock);
     }
@@ -180,13 +180,13 @@ class Bind : public LineFormat {
 
 }  // namespace
 
-void AddDnsName(std::string_view name, Sink& sink, Sink::Kind kind) {
+void AddDnsName(std::string_view name, Sink& sink, const Statement& statement) {
   ConsumeSuffix(name, ".");
   std::string_view bare = name;
   const bool wildcard = ConsumePrefix(bare, "*.") || ConsumePrefix(bare, ".");
   if (wildcard ? IsEntry(name) && name.find('/') == name.npos
                : IsHostName(name) && !IsLocalName(name)) {
-    sink.AddVerbatim(name, kind);
+    sink.AddVerbatim(name, statement);
   } else {
     sink.Skip(IsLocalName(name) || IsSink(name) ? "a local name"
                                                 : "not a host name");

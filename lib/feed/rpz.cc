@@ -4,8 +4,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "base/strings.h"
+#include "base/words.h"
 #include "feed/line_formats.h"
-#include "feed/words.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -112,9 +112,9 @@ class Rpz : public LineFormat {
     if (!IsOneOf(target, {"rpz-passthru", "rpz-tcp-only", name})) {
       AddDnsName(name, sink);
     } else if (IsHostName(name)) {
-      sink.AddVerbatim(Concat("=", name), Sink::Kind::kException);
+      sink.AddVerbatim(Concat("=", name), {RuleKind::kException});
     } else {
-      AddDnsName(name, sink, Sink::Kind::kException);
+      AddDnsName(name, sink, {RuleKind::kException});
     }
   }
 

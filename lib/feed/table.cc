@@ -8,9 +8,9 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "base/strings.h"
+#include "base/words.h"
 #include "feed/line_formats.h"
-#include "feed/pattern.h"
-#include "feed/words.h"
+#include "io/regex.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -29,7 +29,7 @@ struct Row {
 
 // A ';' may also end an empty first cell, and a '#' start a failed formula.
 bool IsCommentRow(std::string_view line, char separator, bool has_header) {
-  static const Pattern kFormulaError(R"((?-i)^#(N/A|[A-Z/0]+[!?])[,;\t])");
+  static const io::Regex kFormulaError(R"((?-i)^#(N/A|[A-Z/0]+[!?])[,;\t])");
   if (!IsComment(line) || kFormulaError.Matches(line)) return false;
   return !(has_header && separator == ';' && line[0] == ';' &&
            !line.starts_with("; "));
@@ -40,9 +40,9 @@ bool IsBlank(std::span<const std::string_view> cells) {
 }
 
 std::vector<Row> SplitSample(std::string_view sample, char separator) {
-  Buffer text(MemorySource(sample));
-  LineReader lines(text);
-  RowSplitter splitter(separator);
+  io::Buffer text(io::MemorySource(sample));
+  io::LineReader lines(text);
+  io::RowSplitter splitter(separator);
   std::vector<Row> rows;
   for (std::string_view line; lines.Next(line);) {
     Row row{lines.number(), IsCommentRow(Trim(line), separator, true), {}, {}};
@@ -200,7 +200,7 @@ std::optional<TableFit> FitTable(std::string_view sample, char separator,
   });
   const size_t width =
       header.row != nullptr ? header.row->cells.size() : UsualWidth(rows);
-  if (separator == kNoSeparator ? header.row == nullptr : width < 2) {
+  if (separator == io::kNoSeparator ? header.row == nullptr : width < 2) {
     return std::nullopt;
   }
 
@@ -254,7 +254,7 @@ std::optional<TableFit> FitTable(std::string_view sample, char separator,
   return fit;
 }
 
-TableReader::TableReader(Buffer& text, const TableLayout& layout)
+TableReader::TableReader(io::Buffer& text, const TableLayout& layout)
     : lines_(text),
       splitter_(layout.separator),
       separator_(layout.separator),

@@ -9,8 +9,8 @@
 
 #include "absl/status/statusor.h"
 #include "feed/columns.h"
-#include "feed/csv.h"
-#include "feed/line_reader.h"
+#include "io/csv.h"
+#include "io/line_reader.h"
 
 namespace urlsieve::feed {
 
@@ -40,7 +40,7 @@ std::optional<TableFit> FitTable(std::string_view sample, char separator,
 // Gives the rows of a table, but for blank ones, comments and the header.
 class TableReader {
  public:
-  TableReader(Buffer& text, const TableLayout& layout);
+  TableReader(io::Buffer& text, const TableLayout& layout);
 
   // False at the end. What the others return lasts until the next call.
   bool Next();
@@ -51,8 +51,8 @@ class TableReader {
   std::span<const std::string_view> cells() const { return splitter_.cells(); }
 
  private:
-  LineReader lines_;
-  RowSplitter splitter_;
+  io::LineReader lines_;
+  io::RowSplitter splitter_;
   char separator_;
   size_t width_;
   size_t entry_column_;

@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "base/file.h"
+#include "base/replace_file.h"
 #include "base/status.h"
 #include "filter/bloom_series.h"
 #include "filter/bloom_table.h"
 #include "filter/envelope.h"
 #include "filter/ribbon.h"
-#include "urlsieve/replace_file.h"
 
 namespace urlsieve {
 namespace {

@@ -3,12 +3,12 @@
 #include <utility>
 
 #include "base/file.h"
+#include "base/replace_file.h"
 #include "base/status.h"
 #include "filter/bloom_table.h"
 #include "filter/envelope.h"
 #include "filter/sizing.h"
 #include "urlsieve/filter.h"
-#include "urlsieve/replace_file.h"
 
 namespace urlsieve {
 namespace {

@@ -17,7 +17,7 @@ uint64_t HashKey(std::string_view key) {
   return XXH3_64bits(key.data(), key.size());
 }
 
-Layer Layer::Next(uint64_t blocks) const {
+RibbonLayer RibbonLayer::Next(uint64_t blocks) const {
   return {first_slot + slots, slots == 0 ? 0 : first_bucket + buckets(),
           blocks * kBlockSlots};
 }
@@ -31,7 +31,7 @@ double RibbonLayout::ErrorWith(uint64_t words) const {
   const Columns columns(blocks(), words);
   double error = 0;
   double arriving = 1;  // The share of keys that reach a layer.
-  for (const Layer& layer : layers) {
+  for (const RibbonLayer& layer : layers) {
     const double share_per_start = arriving / layer.starts();
     uint64_t bumped = layer.starts();
     for (uint64_t slot = 0; slot < layer.starts(); slot += kBlockSlots) {
@@ -67,7 +67,7 @@ absl::StatusOr<Ribbon> Ribbon::Adopt(std::string&& file,
   const auto words = reader.Fixed<uint64_t>();
   const auto layers = reader.Fixed<uint64_t>();
   if (layers > kMaxLayers) return MalformedFilter();
-  Layer layer;
+  RibbonLayer layer;
   while (layout.layers.size() < layers) {
     const auto blocks = reader.Fixed<uint64_t>();
     if (blocks == 0 || blocks > body.size() * kBucketSlots) {
@@ -88,7 +88,7 @@ void Ribbon::AppendTo(std::string& out) const {
   AppendFixed(layout_.keys, out);
   AppendFixed(words_, out);
   AppendFixed<uint64_t>(layout_.layers.size(), out);
-  for (const Layer& layer : layout_.layers) {
+  for (const RibbonLayer& layer : layout_.layers) {
     AppendFixed(layer.slots / kBlockSlots, out);
   }
   out.append(solution(), words_ * 8);
@@ -97,7 +97,7 @@ void Ribbon::AppendTo(std::string& out) const {
 
 inline RibbonProbe Ribbon::Locate(std::string_view key) const {
   uint64_t hash = HashKey(key);
-  for (const Layer& layer : layout_.layers) {
+  for (const RibbonLayer& layer : layout_.layers) {
     const uint64_t start = layer.StartOf(hash);
     if (start % kBucketSlots >=
         layout_.BumpedSlots(layer, start / kBucketSlots)) {

@@ -50,7 +50,7 @@ struct Equation {
   uint32_t fingerprint;
 };
 
-struct Layer {
+struct RibbonLayer {
   uint64_t first_slot = 0;    // Among the slots of all layers.
   uint64_t first_bucket = 0;  // Likewise.
   uint64_t slots = 0;         // Whole blocks.
@@ -64,7 +64,7 @@ struct Layer {
     return (__uint128_t{hash} * starts()) >> 64;
   }
 
-  Layer Next(uint64_t blocks) const;
+  RibbonLayer Next(uint64_t blocks) const;
 };
 
 // The solution is stored a block at a time, as one word for each bit of the
@@ -91,11 +91,11 @@ class Columns {
 // Where each key goes: all but the solution.
 struct RibbonLayout {
   uint64_t keys = 0;
-  std::vector<Layer> layers;
+  std::vector<RibbonLayer> layers;
   std::string thresholds;
 
   uint64_t blocks() const;
-  uint64_t BumpedSlots(const Layer& layer, uint64_t bucket) const {
+  uint64_t BumpedSlots(const RibbonLayer& layer, uint64_t bucket) const {
     return kThresholdStep *
            static_cast<uint8_t>(thresholds[layer.first_bucket + bucket]);
   }

@@ -101,8 +101,9 @@ class RibbonBuilder {
 
   // Returns the next layer's hashes of the keys that this one bumps.
   std::vector<uint64_t> AddLayer(std::span<const uint64_t> hashes) {
-    const Layer last = layout_.layers.empty() ? Layer() : layout_.layers.back();
-    const Layer layer = last.Next(BlocksFor(hashes.size()));
+    const RibbonLayer last =
+        layout_.layers.empty() ? RibbonLayer() : layout_.layers.back();
+    const RibbonLayer layer = last.Next(BlocksFor(hashes.size()));
     layout_.layers.push_back(layer);
     coefficients_.resize(layer.first_slot + layer.slots);
     fingerprints_.resize(coefficients_.size());
@@ -127,7 +128,8 @@ class RibbonBuilder {
 
   // Returns the bucket's threshold. It works backwards, because the bucket
   // before has spilled into the first slots, so the first keys fit worst.
-  uint64_t AddBucket(const Layer& layer, std::span<const uint64_t> hashes) {
+  uint64_t AddBucket(const RibbonLayer& layer,
+                     std::span<const uint64_t> hashes) {
     placed_.clear();
     for (size_t i = hashes.size(); i-- > 0;) {
       const uint64_t start = layer.StartOf(hashes[i]);

@@ -3,7 +3,7 @@ find_package(CURL 7.87 REQUIRED GLOBAL)
 
 urlsieve_add_library(urlsieve_remote remote)
 target_sources(urlsieve_remote PRIVATE client.cc endpoint.cc remote.cc
-                                       remote_source.cc transfer.cc)
+                                       remote_storage.cc transfer.cc)
 target_link_libraries(
   urlsieve_remote
   PUBLIC urlsieve

@@ -10,10 +10,10 @@
 #include "base/status.h"
 #include "db/header.h"
 #include "db/reader.h"
-#include "db/source.h"
+#include "db/storage.h"
 #include "remote/backoff.h"
 #include "remote/client.h"
-#include "remote/remote_source.h"
+#include "remote/remote_storage.h"
 
 namespace urlsieve {
 namespace remote {
@@ -23,7 +23,7 @@ namespace {
 // versions can share. So one poll in this many reads the header regardless.
 constexpr int kPollsPerHeader = 3;
 // After a bad block proved to be no new version, the next has to wait.
-constexpr std::chrono::seconds kDoubtInterval(1);
+constexpr std::chrono::seconds kRecheckInterval(1);
 constexpr size_t kVersionsRemembered = 4;
 
 class AtUrl : public db::Origin {
@@ -33,28 +33,28 @@ class AtUrl : public db::Origin {
 
   std::string name() const override { return client_->endpoint().address.name; }
 
-  absl::StatusOr<std::unique_ptr<db::Source>> OpenIfChanged() override {
-    const bool has_doubt = accepted_ != nullptr &&
-                           Clock::now() >= next_doubt_ &&
-                           accepted_->is_in_doubt.exchange(false);
-    if (!has_doubt && Clock::now() < next_poll_) return nullptr;
-    const bool trusts_etag = !has_doubt && ++polls_ % kPollsPerHeader != 0;
-    auto source = Poll(trusts_etag);
+  absl::StatusOr<std::unique_ptr<db::Storage>> OpenIfChanged() override {
+    const bool is_suspect = accepted_ != nullptr &&
+                            Clock::now() >= next_recheck_ &&
+                            accepted_->is_suspect.exchange(false);
+    if (!is_suspect && Clock::now() < next_poll_) return nullptr;
+    const bool trusts_etag = !is_suspect && ++polls_ % kPollsPerHeader != 0;
+    auto storage = Poll(trusts_etag);
     next_poll_ = Clock::now() + options().poll_interval;
-    if (has_doubt) next_doubt_ = Clock::now() + kDoubtInterval;
-    return source;
+    if (is_suspect) next_recheck_ = Clock::now() + kRecheckInterval;
+    return storage;
   }
 
   void Accept() override {
     accepted_ = opened_;
     accepted_etag_ = opened_etag_;
-    next_doubt_ = {};
+    next_recheck_ = {};
   }
 
  private:
   const RemoteOptions& options() const { return client_->endpoint().options; }
 
-  absl::StatusOr<std::unique_ptr<db::Source>> Poll(bool trusts_etag) {
+  absl::StatusOr<std::unique_ptr<db::Storage>> Poll(bool trusts_etag) {
     Exchange start{.size = sizeof(db::Header),
                    .unless_etag = trusts_etag ? accepted_etag_ : ""};
     client_->Run({&start, 1});
@@ -77,7 +77,7 @@ class AtUrl : public db::Origin {
     opened_->header = std::move(start.body);
     opened_->file_size = start.file_size;
     opened_etag_ = std::move(start.etag);
-    return RemoteSource(client_, opened_);
+    return RemoteStorage(client_, opened_);
   }
 
   // A version comes up again if it failed to load, or if a CDN's nodes differ
@@ -105,7 +105,7 @@ class AtUrl : public db::Origin {
 
   uint64_t polls_ = 0;
   Clock::time_point next_poll_;
-  Clock::time_point next_doubt_;
+  Clock::time_point next_recheck_;
   std::deque<uint64_t> downloaded_;
   Backoff repeats_{std::chrono::seconds(2), std::chrono::minutes(5)};
 };

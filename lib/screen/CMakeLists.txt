@@ -3,12 +3,11 @@ target_link_libraries(urlsieve PRIVATE Threads::Threads)
 target_sources(
   urlsieve
   PRIVATE explain.cc
-          gate.cc
+          fast_path.cc
           keys.cc
           matcher.cc
           per_thread.cc
           precedence.cc
           recent_hosts.cc
-          scanner.cc
           screener.cc
           snapshot.cc)

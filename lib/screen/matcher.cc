@@ -4,8 +4,8 @@
 
 #include "absl/container/fixed_array.h"
 #include "base/status.h"
-#include "extract/unwrap.h"
 #include "url/address.h"
+#include "url/unwrap.h"
 
 namespace urlsieve::screen {
 namespace {
@@ -61,26 +61,25 @@ void Matcher::Visit(uint32_t link) {
   if (rules_->bit_file != nullptr) {
     for (const std::string& key : BitFileKeys(url_)) {
       if (!rules_->bit_file->MayContain(key)) continue;
-      links_[link].block_doubt =
+      links_[link].block_error =
           absl::UnavailableError("a bit file holds no exact rules");
     }
   }
-  if (extract::IsWrapperHost(url_.host())) Unwrap(link);
+  if (url::IsWrapperHost(url_.host())) Unwrap(link);
 }
 
 void Matcher::Unwrap(uint32_t link) {
   std::vector<std::string> targets;
-  extract::Unwrap(url_.host(), url_.paths().resolved, url_.StrippedTail(),
-                  targets);
+  url::Unwrap(url_.host(), url_.paths().resolved, url_.StrippedTail(), targets);
   const uint32_t request = links_[link].request;
   const int depth = links_[link].depth + 1;
   for (std::string& target : targets) {
     costs_[request].wrapped_links += 1 + target.size() / kBytesPerWrappedLink;
-    if (depth > extract::kMaxWrapDepth ||
+    if (depth > url::kMaxWrapDepth ||
         costs_[request].wrapped_links > kMaxWrappedLinks) {
-      links_[link].block_doubt = absl::ResourceExhaustedError(
+      links_[link].block_error = absl::ResourceExhaustedError(
           Concat("past the limit of ", kMaxWrappedLinks, " wrapped links, ",
-                 extract::kMaxWrapDepth, " deep"));
+                 url::kMaxWrapDepth, " deep"));
       return;
     }
     links_.push_back({pool_.Next() = std::move(target), request, depth});
@@ -152,7 +151,7 @@ void Matcher::TakeAnswer(const Layer& layer, size_t key_index,
   Cost& cost = &layer == &database_ ? costs_[link.request] : unused;
   cost.looked = true;
   if (!lookup.status.ok()) {
-    (for_allow_rules ? link.allow_doubt : link.block_doubt) =
+    (for_allow_rules ? link.allow_error : link.block_error) =
         rules_->filter_only ? lookup.status
                             : About(layer.reader->name(), lookup.status);
     cost.failed = true;
@@ -202,7 +201,7 @@ void Matcher::Decide(uint32_t index) {
   Ruling ruling = Rule(link.matches);
   // A block that stands is certain, whatever other block rules were missed.
   absl::Status cause =
-      ruling.verdict == Verdict::kBlocked ? link.allow_doubt : link.block_doubt;
+      ruling.verdict == Verdict::kBlocked ? link.allow_error : link.block_error;
   if (!cause.ok()) {
     ruling = {Verdict::kMaybe};
   } else if (link.depth == 0 && !link.is_listed &&
@@ -223,23 +222,23 @@ void Matcher::Decide(uint32_t index) {
   ListFeeds(*ruling.match, link.matches, result.feeds);
 }
 
-void Matcher::CountVerdicts(Tally& tally) const {
+void Matcher::CountVerdicts(ThreadCounters& counters) const {
   for (size_t i = 0; i < requests_.size(); ++i) {
     const Verdict verdict = requests_[i].result->verdict;
     const Cost& cost = costs_[i];
-    tally.Of(verdict) += 1;
+    counters.Of(verdict) += 1;
     if (cost.looked) {
-      tally.false_positives += cost.found || cost.failed ? 0 : 1;
+      counters.false_positives += cost.found || cost.failed ? 0 : 1;
     } else if (verdict != Verdict::kInvalid && verdict != Verdict::kMaybe) {
-      tally.accesses_avoided += 1;
+      counters.accesses_avoided += 1;
     }
   }
 }
 
-void Matcher::CountAccesses(Tally& tally) const {
-  tally.disk_accesses += accesses_.disk;
-  tally.server_accesses += accesses_.server;
-  tally.cache_hits += accesses_.cache;
+void Matcher::CountAccesses(ThreadCounters& counters) const {
+  counters.disk_accesses += accesses_.disk;
+  counters.server_accesses += accesses_.server;
+  counters.cache_hits += accesses_.cache;
 }
 
 }  // namespace urlsieve::screen

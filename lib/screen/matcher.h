@@ -1,4 +1,5 @@
-// The full path from URLs to verdicts, for those that the gate does not clear.
+// The full path from URLs to verdicts, for those that the fast path does not
+// clear.
 #ifndef URLSIEVE_SCREEN_MATCHER_H_
 #define URLSIEVE_SCREEN_MATCHER_H_
 
@@ -11,7 +12,7 @@
 #include "screen/keys.h"
 #include "screen/precedence.h"
 #include "screen/snapshot.h"
-#include "screen/tally.h"
+#include "screen/thread_counters.h"
 #include "url/url.h"
 #include "urlsieve/result.h"
 
@@ -34,8 +35,8 @@ class Matcher {
   // Whether a read found that another database has been published.
   bool database_was_replaced() const { return was_replaced_; }
 
-  void CountVerdicts(Tally& tally) const;
-  void CountAccesses(Tally& tally) const;
+  void CountVerdicts(ThreadCounters& counters) const;
+  void CountAccesses(ThreadCounters& counters) const;
 
   // Whether the buffers have grown past what is worth keeping.
   bool is_bloated() const { return is_bloated_; }
@@ -52,8 +53,8 @@ class Matcher {
     bool is_prose = false;
     bool is_listed = false;  // A block rule matches.
     absl::Status invalid = {};
-    absl::Status block_doubt = {};  // Why a block rule may have been missed.
-    absl::Status allow_doubt = {};
+    absl::Status block_error = {};  // Why a block rule may have been missed.
+    absl::Status allow_error = {};
     std::span<Match> matches = {};
   };
 

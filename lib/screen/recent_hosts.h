@@ -6,13 +6,14 @@
 #include <span>
 #include <string_view>
 
-#include "screen/gate.h"
+#include "screen/fast_path.h"
 
 namespace urlsieve::screen {
 
-// What the gate has lately said of the starts of URLs. Traffic returns to the
-// same hosts, and the gate's answer depends on nothing after the host. Entries
-// are compared byte for byte, so this only ever repeats what the gate has said.
+// What the fast path has lately said of the starts of URLs. Traffic returns to
+// the same hosts, and the fast path's answer depends on nothing after the host.
+// Entries are compared byte for byte, so this only ever repeats what the fast
+// path has said.
 class RecentHosts {
  public:
   // A URL up to its first slash after where "https://" ends, and then slashes.
@@ -25,8 +26,8 @@ class RecentHosts {
     std::array<Key, kSlots + 1> table;
     std::array<bool, kSlots + 1> cleared{};
     // Of the URLs of the last call.
-    std::array<Key, Gate::kBatchSize> keys{};
-    std::array<uint16_t, Gate::kBatchSize> slots{};
+    std::array<Key, FastPath::kBatchSize> keys{};
+    std::array<uint16_t, FastPath::kBatchSize> slots{};
   };
 
   enum class Answer : uint8_t { kUnknown, kNotCleared, kCleared };
@@ -40,7 +41,7 @@ class RecentHosts {
     std::span<const uint16_t> all() const { return {items, size}; }
 
     size_t size = 0;
-    uint16_t items[Gate::kBatchSize];
+    uint16_t items[FastPath::kBatchSize];
   };
 
   RecentHosts();
@@ -52,7 +53,7 @@ class RecentHosts {
   void Recall(std::span<const std::string_view> urls, size_t count,
               Places& unknown, Places& not_cleared);
 
-  // Remembers the gate's answer for the URL at `place` in the last call.
+  // Remembers the fast path's answer for the URL at `place` in the last call.
   void Keep(size_t place, bool cleared) {
     const Key& key = memory_.keys[place];
     // With no slash at its end, the host may go on past the key. Such a key

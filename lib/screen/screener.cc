@@ -11,19 +11,19 @@
 #include "base/status.h"
 #include "screen/matcher.h"
 #include "screen/per_thread.h"
-#include "screen/seat.h"
 #include "screen/snapshot.h"
+#include "screen/thread_state.h"
 
 namespace urlsieve {
 
-using screen::Gate;
+using screen::FastPath;
 using screen::Matcher;
 using screen::Pin;
 using screen::RecentHosts;
 using screen::Request;
 using screen::Rules;
-using screen::Seat;
 using screen::Snapshot;
+using screen::ThreadState;
 
 class Screener::State {
  public:
@@ -34,35 +34,35 @@ class Screener::State {
         preload_(preload) {}
 
   Result Check(std::string_view url) {
-    Seat& seat = seats_.Mine();
+    ThreadState& thread = threads_.Mine();
     Result result;
-    if (Clears(url, seat)) {
-      seat.tally.cleared_at_gate += 1;
+    if (Clears(url, thread)) {
+      thread.counters.cleared_by_fast_path += 1;
       result.verdict = Verdict::kClean;
       return result;
     }
     const Request request{url, &result};
-    Match({&request, 1}, seat);
+    Match({&request, 1}, thread);
     return result;
   }
 
   void CheckBatch(std::span<const std::string_view> urls,
                   std::span<Result> results) {
-    Seat& seat = seats_.Mine();
-    std::vector<Request>& pending = seat.pending;
+    ThreadState& thread = threads_.Mine();
+    std::vector<Request>& pending = thread.pending;
     pending.clear();
-    for (size_t start = 0; start < urls.size(); start += Gate::kBatchSize) {
-      const size_t count = std::min(Gate::kBatchSize, urls.size() - start);
+    for (size_t start = 0; start < urls.size(); start += FastPath::kBatchSize) {
+      const size_t count = std::min(FastPath::kBatchSize, urls.size() - start);
       for (Result& result : results.subspan(start, count)) {
         if (result.verdict != Verdict::kClean) SetClean(result);
       }
-      Sift(urls.subspan(start), results.subspan(start, count), seat);
+      Sift(urls.subspan(start), results.subspan(start, count), thread);
       if (pending.size() >= kMatcherBatchSize) {
-        Match(pending, seat);
+        Match(pending, thread);
         pending.clear();
       }
     }
-    if (!pending.empty()) Match(pending, seat);
+    if (!pending.empty()) Match(pending, thread);
   }
 
   Explanation Explain(std::string_view url) {
@@ -77,11 +77,12 @@ class Screener::State {
 
   Counters counters() const {
     Counters total;
-    seats_.ForEach([&](const Seat& seat) { seat.tally.AddTo(total); });
+    threads_.ForEach(
+        [&](const ThreadState& thread) { thread.counters.AddTo(total); });
     return total;
   }
 
-  Rules CurrentRules() { return Pin(current_, seats_.Mine())->rules; }
+  Rules CurrentRules() { return Pin(current_, threads_.Mine())->rules; }
 
   absl::StatusOr<bool> Reload() {
     if (origin_ == nullptr) {
@@ -136,15 +137,15 @@ class Screener::State {
     result.cause = absl::OkStatus();
   }
 
-  bool Clears(std::string_view url, Seat& seat) {
+  bool Clears(std::string_view url, ThreadState& thread) {
     // Recent hosts are the thread's own, so they need no pin.
-    const bool asks_recent = seat.recent_hosts_serial == serial_.load();
-    const auto answer = asks_recent ? seat.recent_hosts->Recall(url)
+    const bool asks_recent = thread.recent_hosts_serial == serial_.load();
+    const auto answer = asks_recent ? thread.recent_hosts->Recall(url)
                                     : RecentHosts::Answer::kUnknown;
     if (answer != RecentHosts::Answer::kUnknown)
       return answer == RecentHosts::Answer::kCleared;
-    const Pin pin(current_, seat);
-    const bool cleared = pin->gate && pin->gate->Clears(url);
+    const Pin pin(current_, thread);
+    const bool cleared = pin->fast_path && pin->fast_path->Clears(url);
     RecentHosts& recent = pin.recent_hosts();
     if (asks_recent) recent.Keep(0, cleared);
     return cleared;
@@ -152,38 +153,39 @@ class Screener::State {
 
   // Of the URLs that have `results`, leaves pending those that are not cleared.
   void Sift(std::span<const std::string_view> urls, std::span<Result> results,
-            Seat& seat) {
-    const Pin pin(current_, seat);
+            ThreadState& thread) {
+    const Pin pin(current_, thread);
     RecentHosts& recent = pin.recent_hosts();
     RecentHosts::Places unknown;
     RecentHosts::Places left;
     recent.Recall(urls, results.size(), unknown, left);
-    std::array<bool, Gate::kBatchSize> cleared{};
-    if (pin->gate) pin->gate->Clear(urls.data(), unknown.all(), cleared.data());
+    std::array<bool, FastPath::kBatchSize> cleared{};
+    if (pin->fast_path)
+      pin->fast_path->Clear(urls.data(), unknown.all(), cleared.data());
     for (size_t i = 0; i < unknown.size; ++i) {
       recent.Keep(unknown.items[i], cleared[i]);
       left.AddIf(!cleared[i], unknown.items[i]);
     }
     for (const size_t i : left.all())
-      seat.pending.push_back({urls[i], &results[i]});
-    seat.tally.cleared_at_gate += results.size() - left.size;
+      thread.pending.push_back({urls[i], &results[i]});
+    thread.counters.cleared_by_fast_path += results.size() - left.size;
   }
 
-  void Match(std::span<const Request> requests, Seat& seat) {
-    if (seat.matcher == nullptr) seat.matcher = std::make_unique<Matcher>();
-    Matcher& matcher = *seat.matcher;
+  void Match(std::span<const Request> requests, ThreadState& thread) {
+    if (thread.matcher == nullptr) thread.matcher = std::make_unique<Matcher>();
+    Matcher& matcher = *thread.matcher;
     // A server's file may be replaced under us, and then again.
     constexpr int kTries = 3;
     for (int tries = 1;; ++tries) {
-      matcher.Run(Pin(current_, seat)->rules, requests);
-      matcher.CountAccesses(seat.tally);
+      matcher.Run(Pin(current_, thread)->rules, requests);
+      matcher.CountAccesses(thread.counters);
       if (tries == kTries || !matcher.database_was_replaced() ||
           !Reload().ok()) {
         break;
       }
     }
-    matcher.CountVerdicts(seat.tally);
-    if (matcher.is_bloated()) seat.matcher = nullptr;
+    matcher.CountVerdicts(thread.counters);
+    if (matcher.is_bloated()) thread.matcher = nullptr;
   }
 
   // Checks never wait for this. It waits for those that use the old snapshot.
@@ -193,8 +195,8 @@ class Screener::State {
         std::make_unique<Snapshot>(std::move(rules), owned_->serial + 1));
     serial_.store(owned_->serial);
     current_.store(owned_.get());
-    seats_.ForEach([&](const Seat& seat) {
-      while (seat.in_use.load() == old.get()) {
+    threads_.ForEach([&](const ThreadState& thread) {
+      while (thread.in_use.load() == old.get()) {
         std::this_thread::sleep_for(std::chrono::microseconds(50));
       }
     });
@@ -204,7 +206,7 @@ class Screener::State {
   std::unique_ptr<const Snapshot> owned_;
   std::atomic<const Snapshot*> current_;
   std::atomic<uint64_t> serial_ = owned_->serial;
-  screen::PerThread<Seat> seats_;
+  screen::PerThread<ThreadState> threads_;
 
   std::mutex origin_mutex_;
   const std::unique_ptr<db::Origin> origin_;

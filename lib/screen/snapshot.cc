@@ -1,7 +1,7 @@
 #include "screen/snapshot.h"
 
 #include "base/status.h"
-#include "extract/unwrap.h"
+#include "url/unwrap.h"
 
 namespace urlsieve::screen {
 
@@ -20,10 +20,10 @@ Snapshot::Snapshot(Rules rules_in, uint64_t serial_in)
     : rules(std::move(rules_in)), serial(serial_in) {
   if (rules.database == nullptr) return;
   WatchList watched = rules.override_hosts;
-  for (const std::string& domain : extract::WrapperDomains()) {
+  for (const std::string& domain : url::WrapperDomains()) {
     watched.Add(domain);
   }
-  gate.emplace(rules.database->block_keys(), std::move(watched));
+  fast_path.emplace(rules.database->block_keys(), std::move(watched));
 }
 
 }  // namespace urlsieve::screen

@@ -6,14 +6,14 @@
 
 #include "absl/status/statusor.h"
 #include "db/reader.h"
-#include "screen/gate.h"
+#include "screen/fast_path.h"
 #include "urlsieve/filter.h"
 
 namespace urlsieve::screen {
 
 // All that a verdict depends on.
 struct Rules {
-  // Takes the overrides into memory, and has the gate watch their hosts.
+  // Takes the overrides into memory, and has the fast path watch their hosts.
   absl::Status SetOverrides(const db::Reader::Shared& reader);
 
   // One of these two is set.
@@ -25,13 +25,14 @@ struct Rules {
   WatchList override_hosts = {};
 };
 
-// Rules and the gate in front of them. Immutable: a change makes another one.
+// Rules and the fast path in front of them. Immutable: a change makes another
+// one.
 struct Snapshot {
   Snapshot(Rules rules_in, uint64_t serial_in);
 
   Rules rules;
-  uint64_t serial;           // Counts the changes, from 1.
-  std::optional<Gate> gate;  // A bit file has none.
+  uint64_t serial;                    // Counts the changes, from 1.
+  std::optional<FastPath> fast_path;  // A bit file has none.
 };
 
 }  // namespace urlsieve::screen

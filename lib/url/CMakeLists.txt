@@ -4,10 +4,12 @@ target_link_libraries(urlsieve PRIVATE ICU::uc PkgConfig::urlsieve_re2)
 target_sources(
   urlsieve
   PRIVATE address.cc
+          defang.cc
           host.cc
           idna.cc
           path.cc
           percent.cc
           quick_check.cc
           split.cc
+          unwrap.cc
           url.cc)

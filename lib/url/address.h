@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "absl/numeric/int128.h"
-#include "urlsieve/export.h"
+#include "base/internal.h"
 
 namespace urlsieve::url {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "urlsieve/export.h"
+#include "base/internal.h"
 
 namespace urlsieve::url {
 

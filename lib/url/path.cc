@@ -25,16 +25,16 @@ int DotCount(std::string_view segment) {
   return 0;
 }
 
-struct Reading {
+struct SegmentRules {
   bool keeps_empty_segments;
   bool resolves_parents;
 };
-constexpr Reading kBrowser{true, true};
-constexpr Reading kServer{false, true};
-constexpr Reading kLiteralServer{false, false};
+constexpr SegmentRules kBrowser{true, true};
+constexpr SegmentRules kServer{false, true};
+constexpr SegmentRules kLiteralServer{false, false};
 
 // Resolves the segments of `path` in place. Returns whether it met a "..".
-bool Resolve(Reading reading, std::string& path) {
+bool Resolve(SegmentRules rules, std::string& path) {
   std::replace(path.begin(), path.end(), '\\', '/');
   bool met_parent = false;
   bool ends_in_slash = true;
@@ -46,10 +46,9 @@ bool Resolve(Reading reading, std::string& path) {
     const int dots = DotCount(segment);
     met_parent |= dots == 2;
     ends_in_slash = true;
-    if (dots == 2 && reading.resolves_parents) {
+    if (dots == 2 && rules.resolves_parents) {
       if (size > 0) size = path.rfind('/', size - 1);
-    } else if (dots != 1 &&
-               (reading.keeps_empty_segments || !segment.empty())) {
+    } else if (dots != 1 && (rules.keeps_empty_segments || !segment.empty())) {
       std::char_traits<char>::move(&path[size], &path[start], end - start);
       size += end - start;
       ends_in_slash = false;

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "urlsieve/export.h"
+#include "base/internal.h"
 
 namespace urlsieve::url {
 

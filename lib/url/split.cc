@@ -9,14 +9,15 @@
 
 #include "base/status.h"
 #include "url/address.h"
+#include "url/defang.h"
 
 namespace urlsieve::url {
 namespace {
 
 // In UTF-8 mode, a character class would stop at an invalid byte.
-class Pattern : public RE2 {
+class Regex : public RE2 {
  public:
-  explicit Pattern(const char* text) : RE2(text, RE2::Latin1) {}
+  explicit Regex(const char* text) : RE2(text, RE2::Latin1) {}
 
   // The start of `text` that this matches, if it does.
   std::optional<std::string_view> Prefix(std::string_view text) const {
@@ -31,20 +32,17 @@ class Pattern : public RE2 {
 
 struct Grammar {
   // A lead is all before the host: scheme, slashes and userinfo.
-  Pattern web_lead{R"((?i:https?|ftp|wss?):[/\\]*(?:[^/\\?#]*@)?)"};
-  Pattern schemeless_lead{R"([/\\]*(?:[^/\\?#]*@)?)"};
-  Pattern host_and_port{R"([^/\\?#]*)"};
-  Pattern host{R"(\[[^\]]*\]?|[^:]*)"};
-  Pattern port{R"((?::[0-9]*)?$)"};
+  Regex web_lead{R"((?i:https?|ftp|wss?):[/\\]*(?:[^/\\?#]*@)?)"};
+  Regex schemeless_lead{R"([/\\]*(?:[^/\\?#]*@)?)"};
+  Regex host_and_port{R"([^/\\?#]*)"};
+  Regex host{R"(\[[^\]]*\]?|[^:]*)"};
+  Regex port{R"((?::[0-9]*)?$)"};
 
-  Pattern any_scheme{R"([a-zA-Z][a-zA-Z0-9+.-]*:)"};
-  Pattern name_and_port{R"([^:]*:[0-9]+(?:[/\\?#]|$))"};
-  Pattern one_slash{R"([/\\](?:[^/\\]|$))"};
+  Regex any_scheme{R"([a-zA-Z][a-zA-Z0-9+.-]*:)"};
+  Regex name_and_port{R"([^:]*:[0-9]+(?:[/\\?#]|$))"};
+  Regex one_slash{R"([/\\](?:[^/\\]|$))"};
 
-  Pattern defanged_scheme{R"((?i)hxxps?\[?:|[a-z]+\[://\])"};
-  Pattern defanged_http{R"((?i)^hxxp(s?:))"};
-  Pattern defanged_dot{R"((?i)\[(?:\.|dot)\])"};
-  Pattern defanged_colon{R"(\[(:|://)\])"};
+  Regex defanged_scheme{R"((?i)hxxps?\[?:|[a-z]+\[://\])"};
 };
 
 const Grammar& TheGrammar() {
@@ -82,19 +80,7 @@ bool IsDefanged(std::string_view url, const absl::StatusOr<RawParts>& parts) {
   const Grammar& grammar = TheGrammar();
   const bool has_web_scheme = parts.ok() && !parts->scheme.empty();
   if (!has_web_scheme && grammar.defanged_scheme.Prefix(url)) return true;
-  if (!parts.ok() || parts->host.find('[') == url.npos) return false;
-  const re2::StringPiece host(parts->host.data(), parts->host.size());
-  return RE2::PartialMatch(host, grammar.defanged_dot) ||
-         RE2::PartialMatch(host, grammar.defanged_colon);
-}
-
-std::string Refang(std::string_view defanged) {
-  const Grammar& grammar = TheGrammar();
-  std::string url(defanged);
-  RE2::GlobalReplace(&url, grammar.defanged_dot, ".");
-  RE2::GlobalReplace(&url, grammar.defanged_colon, R"(\1)");
-  RE2::Replace(&url, grammar.defanged_http, R"(http\1)");
-  return url;
+  return parts.ok() && HasDefangMark(parts->host);
 }
 
 absl::Status DropPort(std::string_view& host) {

@@ -1,5 +1,5 @@
 // Whatever happens while a database is written, its path holds a whole one.
-#include "urlsieve/replace_file.h"
+#include "base/replace_file.h"
 
 #include <gmock/gmock.h>
 #include <sys/resource.h>

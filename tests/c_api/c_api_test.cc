@@ -8,12 +8,12 @@
 #include <memory>
 #include <span>
 
+#include "base/replace_file.h"
 #include "remote/mock_server.h"
 #include "support/databases.h"
 #include "support/files.h"
 #include "support/shell.h"
 #include "support/status.h"
-#include "urlsieve/replace_file.h"
 #include "urlsieve/screener.h"
 
 namespace urlsieve::testing {

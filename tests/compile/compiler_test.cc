@@ -9,6 +9,7 @@
 
 #include "compile/public_suffixes.h"
 #include "feed/summary.h"
+#include "io/unpacker.h"
 #include "support/databases.h"
 #include "support/files.h"
 #include "urlsieve/exporter.h"
@@ -95,7 +96,7 @@ TEST(Compiler, RemembersHundredsOfFeeds) {
 TEST(Compiler, RefusesAHugeFileUnread) {
   const TempDir folder;
   std::filesystem::resize_file(folder.Write("huge", "a.test\n"),
-                               kMaxFeedBytes + 1);
+                               io::kMaxFeedBytes + 1);
   EXPECT_THAT(ErrorOf(Compiler().AddFile(folder.Path("huge"))),
               HasSubstr("huge: over the limit of 4 GiB"));
 }

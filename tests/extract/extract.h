@@ -47,7 +47,7 @@ inline Extracted Extract(std::string_view bytes,
                          size_t step = extract::Extractor::kDefaultStep) {
   Extracted extracted;
   extract::Extractor extractor(
-      [&](std::span<const extract::Reading> readings) {
+      [&](std::span<const extract::FoundUrl> readings) {
         for (const auto& [url, offset, encodings, first] : readings) {
           extracted.readings.push_back(
               {std::string(url), offset, EncodingName(encodings), first});

@@ -266,8 +266,8 @@ TEST(Extractor, ReportsEachUrlInOneOfTwoParts) {
   for (const Sample& sample : Samples()) {
     const std::string input = std::string(2000, '\1') + sample.bytes;
     int count = 0;
-    extract::Extractor extractor([&](std::span<const extract::Reading> all) {
-      count += std::ranges::count_if(all, &extract::Reading::first);
+    extract::Extractor extractor([&](std::span<const extract::FoundUrl> all) {
+      count += std::ranges::count_if(all, &extract::FoundUrl::first);
       return true;
     });
     for (size_t cut = 2000; cut < input.size(); ++cut) {
@@ -281,10 +281,11 @@ TEST(Extractor, ReportsEachUrlInOneOfTwoParts) {
 
 TEST(Extractor, StopsWhenToldAndStartsAfresh) {
   std::vector<uint64_t> offsets;
-  extract::Extractor extractor([&](std::span<const extract::Reading> readings) {
-    offsets.push_back(readings[0].offset);
-    return false;
-  });
+  extract::Extractor extractor(
+      [&](std::span<const extract::FoundUrl> readings) {
+        offsets.push_back(readings[0].offset);
+        return false;
+      });
   const std::string chunk = "  www.a.test" + std::string(200'000, ' ');
   EXPECT_FALSE(extractor.Feed(chunk));
   EXPECT_FALSE(extractor.Feed(chunk));

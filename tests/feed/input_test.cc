@@ -8,8 +8,8 @@
 
 #include <random>
 
-#include "feed/line_reader.h"
 #include "feed/summary.h"
+#include "io/line_reader.h"
 #include "support/files.h"
 #include "urlsieve/url.h"
 
@@ -194,7 +194,7 @@ TEST(Input, AnswersALineAsSoonAsItIsWhole) {
 }
 
 // Gives a few bytes at a time.
-class Trickle : public feed::Source {
+class Trickle : public io::Source {
  public:
   Trickle(std::string_view text, std::mt19937& random)
       : rest_(text), random_(random) {}
@@ -225,8 +225,8 @@ TEST(LineReader, AgreesWithAPlainSplitInAnyChunks) {
     }
     if (expected.back().empty()) expected.pop_back();
 
-    feed::Buffer buffer(std::make_unique<Trickle>(text, random));
-    feed::LineReader reader(buffer);
+    io::Buffer buffer(std::make_unique<Trickle>(text, random));
+    io::LineReader reader(buffer);
     Rows lines;
     for (std::string_view line; reader.Next(line);) lines.emplace_back(line);
     ASSERT_EQ(lines, expected) << ::testing::PrintToString(text);

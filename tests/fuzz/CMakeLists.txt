@@ -1,4 +1,4 @@
-# A program for each NAME_fuzzer.cc, to which a NAME.cmake beside it may add.
+# A program for each NAME_fuzzer.cc.
 # Outside the fuzz preset they are only there for clang-tidy to see.
 add_custom_target(fuzzers)
 file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cc)
@@ -8,6 +8,13 @@ foreach(source ${sources})
   target_link_libraries(${program} PRIVATE test_support)
   target_link_options(${program} PRIVATE -fsanitize=fuzzer)
   add_dependencies(fuzzers ${program})
-  string(REPLACE _fuzzer "" name ${program})
-  include(${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake OPTIONAL)
 endforeach()
+
+target_link_libraries(redirect_fuzzer PRIVATE urlsieve::remote)
+
+set(command ${PROJECT_SOURCE_DIR}/tools/urlsieve)
+target_include_directories(squid_fuzzer PRIVATE ${command})
+target_sources(squid_fuzzer PRIVATE ${command}/json.cc ${command}/output.cc
+                                  ${command}/squid/protocol.cc
+                                  ${command}/verdicts.cc)
+target_link_libraries(squid_fuzzer PRIVATE absl::str_format)

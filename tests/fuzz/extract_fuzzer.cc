@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "extract/extract.h"
-#include "extract/unwrap.h"
 #include "require.h"
+#include "url/unwrap.h"
 
 namespace urlsieve::testing {
 namespace {
@@ -54,7 +54,7 @@ void CheckPlanted(std::string_view bytes, size_t step) {
 void CheckUnwrapping(std::string_view tail) {
   for (const char* host : {"google.com", "urldefense.com"}) {
     std::vector<std::string> targets;
-    extract::Unwrap(host, tail.substr(0, tail.find('?')), tail, targets);
+    url::Unwrap(host, tail.substr(0, tail.find('?')), tail, targets);
     size_t bytes = 0;
     for (const std::string& target : targets) bytes += target.size();
     Require(bytes <= 8 * tail.size());

@@ -8,7 +8,7 @@
 
 #include "compile/rule_list.h"
 #include "feed/reader.h"
-#include "feed/unpacker.h"
+#include "io/unpacker.h"
 #include "require.h"
 #include "urlsieve/compiler.h"
 #include "urlsieve/exporter.h"
@@ -19,7 +19,7 @@ namespace {
 
 using testing::Require;
 
-class Chunks : public feed::Source {
+class Chunks : public io::Source {
  public:
   Chunks(std::string_view bytes, size_t size) : rest_(bytes), size_(size) {}
 
@@ -36,7 +36,9 @@ class Chunks : public feed::Source {
 
 class Transcript : public feed::Sink {
  public:
-  void AddVerbatim(std::string_view entry, Kind) override { Skip(entry); }
+  void AddVerbatim(std::string_view entry, const feed::Statement&) override {
+    Skip(entry);
+  }
   void StartSection() override { Skip("section"); }
   void Skip(std::string_view what) override {
     text.append(std::to_string(line_number())).append(what);
@@ -47,10 +49,10 @@ class Transcript : public feed::Sink {
 
 std::string Transcribe(std::string_view bytes, const FeedOptions& options,
                        size_t chunk_size) {
-  feed::Unpacker unpacker(std::make_unique<Chunks>(bytes, chunk_size),
-                          feed::Unpacker::Limits::kFeed);
+  io::Unpacker unpacker(std::make_unique<Chunks>(bytes, chunk_size),
+                        io::Unpacker::Limits::kFeed);
   Transcript transcript;
-  const absl::StatusOr<feed::Buffer*> text = unpacker.Next();
+  const absl::StatusOr<io::Buffer*> text = unpacker.Next();
   if (!text.ok() || *text == nullptr ||
       !feed::ReadFeed(**text, options, transcript).ok()) {
     return "";

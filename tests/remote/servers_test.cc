@@ -4,10 +4,10 @@
 #include <sstream>
 
 #include "absl/strings/str_replace.h"
+#include "base/replace_file.h"
 #include "remote/fixture.h"
 #include "support/shell.h"
 #include "urlsieve/compiler.h"
-#include "urlsieve/replace_file.h"
 
 namespace urlsieve::testing {
 namespace {

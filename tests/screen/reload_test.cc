@@ -4,10 +4,10 @@
 #include <atomic>
 #include <thread>
 
+#include "base/replace_file.h"
 #include "support/databases.h"
 #include "support/files.h"
 #include "support/status.h"
-#include "urlsieve/replace_file.h"
 #include "urlsieve/screener.h"
 
 namespace urlsieve::testing {

@@ -9,10 +9,10 @@
 #include <latch>
 #include <list>
 
+#include "base/replace_file.h"
 #include "remote/mock_server.h"
 #include "support/databases.h"
 #include "support/status.h"
-#include "urlsieve/replace_file.h"
 
 namespace urlsieve::testing {
 namespace {

@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "absl/strings/ascii.h"
-#include "extract/unwrap.h"
+#include "url/unwrap.h"
 #include "url/url.h"
 
 namespace urlsieve::testing {
@@ -168,7 +168,7 @@ PlainMatcher::Answer PlainMatcher::Check(const std::string& url) const {
   if (!blocks.empty()) answer = {Verdict::kBlocked, blocks[0]->Text()};
 
   std::vector<std::string> wrapped;
-  extract::Unwrap(parsed.host(), path, parsed.StrippedTail(), wrapped);
+  url::Unwrap(parsed.host(), path, parsed.StrippedTail(), wrapped);
   for (const std::string& link : wrapped) {
     const Answer inner = Check(link);
     if (inner.verdict != Verdict::kInvalid && inner.verdict > answer.verdict) {

@@ -10,12 +10,57 @@ target_link_libraries(
 add_executable(write_workload write_workload.cc)
 target_link_libraries(write_workload PRIVATE benchmark_data)
 
-# A program for each NAME_benchmark.cc. A NAME.cmake beside it adds its peers.
+# A program for each NAME_benchmark.cc.
 file(GLOB sources CONFIGURE_DEPENDS *_benchmark.cc)
 foreach(source ${sources})
   cmake_path(GET source STEM program)
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE benchmark_data)
-  string(REPLACE _benchmark "" name ${program})
-  include(${CMAKE_CURRENT_SOURCE_DIR}/${name}.cmake OPTIONAL)
 endforeach()
+
+target_link_libraries(filter_benchmark PRIVATE PkgConfig::urlsieve_hwy
+                                         PkgConfig::urlsieve_xxhash)
+
+find_library(LIBBLOOM_LIBRARY bloom)
+if(LIBBLOOM_LIBRARY)
+  target_link_libraries(filter_benchmark PRIVATE ${LIBBLOOM_LIBRARY})
+  target_compile_definitions(filter_benchmark PRIVATE HAVE_LIBBLOOM)
+endif()
+
+# Boost 1.89 or later. It picks its vector code when it is compiled.
+find_path(BOOST_BLOOM_INCLUDE_DIR boost/bloom.hpp)
+if(BOOST_BLOOM_INCLUDE_DIR)
+  target_include_directories(filter_benchmark SYSTEM
+                             PRIVATE ${BOOST_BLOOM_INCLUDE_DIR})
+  target_compile_definitions(filter_benchmark PRIVATE HAVE_BOOST_BLOOM)
+  # Highway 1.0.3 rejects -march=native on some CPUs without the definition.
+  target_compile_options(filter_benchmark PRIVATE -march=native -DHWY_WANT_AVX3_DL)
+endif()
+
+# It starts nginx as the tests do.
+target_include_directories(remote_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(remote_benchmark PRIVATE urlsieve::remote CURL::libcurl)
+
+target_link_libraries(scan_benchmark PRIVATE absl::strings PkgConfig::urlsieve_re2)
+pkg_check_modules(hyperscan QUIET IMPORTED_TARGET libhs)
+if(hyperscan_FOUND)
+  target_link_libraries(scan_benchmark PRIVATE PkgConfig::hyperscan)
+  target_compile_definitions(scan_benchmark PRIVATE URLSIEVE_HAS_HYPERSCAN)
+endif()
+
+# One peer is our own front end before Abseil's tables, which is internal.
+target_include_directories(screen_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+target_link_libraries(screen_benchmark PRIVATE absl::flat_hash_map absl::flat_hash_set
+                                         PkgConfig::urlsieve_hwy)
+
+find_package(ada QUIET)
+if(ada_FOUND)
+  target_compile_definitions(screen_benchmark PRIVATE HAVE_ADA)
+  target_link_libraries(screen_benchmark PRIVATE ada::ada)
+endif()
+
+find_package(Boost 1.81 QUIET COMPONENTS url)
+if(Boost_URL_FOUND)
+  target_compile_definitions(screen_benchmark PRIVATE HAVE_BOOST_URL)
+  target_link_libraries(screen_benchmark PRIVATE Boost::url)
+endif()

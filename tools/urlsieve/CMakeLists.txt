@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(urlsieve_command ${sources})
 set_target_properties(urlsieve_command PROPERTIES OUTPUT_NAME urlsieve)
-target_include_directories(urlsieve_command PRIVATE .)
+target_include_directories(urlsieve_command PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(urlsieve_command
                            PRIVATE URLSIEVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(

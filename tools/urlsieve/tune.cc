@@ -4,6 +4,7 @@
 #include <set>
 
 #include "absl/strings/str_format.h"
+#include "base/replace_file.h"
 #include "command.h"
 #include "json.h"
 #include "location.h"
@@ -13,7 +14,6 @@
 #include "tune_chart.h"
 #include "url_source.h"
 #include "urlsieve/filter.h"
-#include "urlsieve/replace_file.h"
 #include "urlsieve/screener.h"
 #include "urlsieve/status_macros.h"
 

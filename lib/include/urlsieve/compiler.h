@@ -14,27 +14,9 @@
 #include "absl/status/statusor.h"
 #include "urlsieve/database.h"
 #include "urlsieve/export.h"
+#include "urlsieve/feed_options.h"
 
 namespace urlsieve {
-
-inline constexpr uint64_t kMaxFeedBytes = uint64_t{4} << 30;  // Unpacked.
-
-// What FeedOptions::format may be.
-URLSIEVE_EXPORT std::vector<std::string> FeedFormats();
-
-struct FeedOptions {
-  // Its entries are allow rules.
-  bool allow = false;
-  // By default a feed is named after its file, with its folder where names
-  // repeat. Feeds of one name are one feed.
-  std::string name = {};
-  // By default the content tells.
-  std::string format = {};
-  // A table's column, by name or by number from 1, or a JSON member's name.
-  std::string column = {};
-  // Use `column` only if the content does not tell.
-  bool column_is_fallback = false;
-};
 
 struct FeedFile {
   std::string path;  // A file, a directory, or "-" for standard input.

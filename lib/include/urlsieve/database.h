@@ -12,6 +12,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "urlsieve/export.h"
+#include "urlsieve/listing.h"
 
 namespace urlsieve {
 
@@ -22,12 +23,6 @@ class Reader;
 
 inline constexpr size_t kMaxRuleBytes = size_t{64} << 10;
 inline constexpr uint64_t kMaxRules = 150'000'000;
-
-enum class RuleKind : uint8_t {
-  kBlock,
-  kAllow,      // Overrides the block rules of every feed.
-  kException,  // Overrides the block rules of its own feeds only.
-};
 
 // The filter in front of a database's exact rules.
 struct FilterChoice {

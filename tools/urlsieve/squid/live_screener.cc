@@ -77,10 +77,10 @@ absl::Status LiveScreener::LoadLists() {
   return absl::OkStatus();
 }
 
-void LiveScreener::Note(const absl::Status& outcome, Source& source) {
+void LiveScreener::Note(const absl::Status& outcome, Watched& watched) {
   if (!outcome.ok()) ++failures_;
-  source.log.Note(outcome);
-  source.watch.NoteReading(outcome.ok());
+  watched.log.Note(outcome);
+  watched.watch.NoteReading(outcome.ok());
 }
 
 }  // namespace urlsieve::cli::squid

@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "screening.h"
-#include "squid/chore.h"
+#include "squid/periodic_task.h"
 #include "squid/watch.h"
 #include "urlsieve/screener.h"
 
@@ -32,14 +32,14 @@ class LiveScreener {
   std::time_t database_time() const { return database_time_; }
 
  private:
-  struct Source {
+  struct Watched {
     Watch watch;
     FailureLog log = {};
   };
 
   absl::Status LoadDatabase();
   absl::Status LoadLists();
-  void Note(const absl::Status& outcome, Source& source);
+  void Note(const absl::Status& outcome, Watched& watched);
 
   ScreeningOptions options_;
   std::atomic<bool> is_open_ = false;
@@ -50,8 +50,8 @@ class LiveScreener {
   std::optional<Screener> screener_;
 
   // Apart, so that a slow server does not hold up a change to the lists.
-  Source database_;
-  Source lists_;
+  Watched database_;
+  Watched lists_;
   std::jthread database_thread_;
   std::jthread lists_thread_;
 };

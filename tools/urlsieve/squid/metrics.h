@@ -10,9 +10,9 @@
 #include <string>
 #include <thread>
 
-#include "squid/chore.h"
 #include "squid/live_screener.h"
 #include "squid/metrics_file.h"
+#include "squid/periodic_task.h"
 #include "urlsieve/result.h"
 
 namespace urlsieve::cli::squid {

@@ -10,8 +10,8 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_replace.h"
+#include "base/replace_file.h"
 #include "output.h"
-#include "urlsieve/replace_file.h"
 #include "urlsieve/status_macros.h"
 
 namespace urlsieve::cli::squid {

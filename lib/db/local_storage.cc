@@ -1,0 +1,109 @@
+// A database in a file, and one in memory.
+#include <filesystem>
+#include <optional>
+#include <utility>
+
+#include "base/file.h"
+#include "base/status.h"
+#include "db/block.h"
+#include "db/header.h"
+#include "db/storage.h"
+
+namespace urlsieve::db {
+namespace {
+
+// Reads where it could map, so that a file that shrinks or changes under it
+// gives an error, and not SIGBUS or other bytes than those it verified.
+class InFile : public Storage {
+ public:
+  explicit InFile(File file) : file_(std::move(file)) {}
+
+  uint64_t size() const override { return file_.size(); }
+
+  absl::StatusOr<std::string> Read(uint64_t offset,
+                                   uint64_t size) const override {
+    std::string bytes(size, '\0');
+    URLSIEVE_TRY(file_.ReadAt(offset, bytes));
+    return bytes;
+  }
+
+  void ReadBlocks(std::span<BlockRead> reads,
+                  Accesses& accesses) const override {
+    accesses.disk += reads.size();
+    for (BlockRead& read : reads) {
+      read.buffer.resize(read.size);
+      read.bytes = read.buffer;
+      read.status = file_.ReadAt(read.offset, read.buffer);
+      if (read.status.ok() && !VerifyBlock(read.bytes, read.salt)) {
+        read.status = Damaged("exact rules, or was overwritten while open");
+      }
+    }
+  }
+
+ private:
+  File file_;
+};
+
+class InMemory : public Storage {
+ public:
+  explicit InMemory(std::string bytes) : bytes_(std::move(bytes)) {}
+
+  uint64_t size() const override { return bytes_.size(); }
+
+  absl::StatusOr<std::string> Read(uint64_t offset,
+                                   uint64_t size) const override {
+    return bytes_.substr(offset, size);
+  }
+
+  void ReadBlocks(std::span<BlockRead> reads,
+                  Accesses& /*accesses*/) const override {
+    for (BlockRead& read : reads) {
+      read.status = absl::OkStatus();
+      read.bytes = std::string_view(bytes_).substr(read.offset, read.size);
+      for (size_t i = 0; i < read.size; i += 64) {
+        __builtin_prefetch(&read.bytes[i]);
+      }
+    }
+  }
+
+ private:
+  std::string bytes_;
+};
+
+class AtPath : public Origin {
+ public:
+  explicit AtPath(std::string path) : name_(std::move(path)) {
+    // A daemon may change its directory before it reloads.
+    std::error_code ignored;
+    path_ = std::filesystem::absolute(name_, ignored);
+  }
+
+  std::string name() const override { return name_; }
+
+  absl::StatusOr<std::unique_ptr<Storage>> OpenIfChanged() override {
+    URLSIEVE_ASSIGN(File file, File::Open(path_));
+    opened_ = file.version();
+    if (opened_ == accepted_) return nullptr;
+    return std::make_unique<InFile>(std::move(file));
+  }
+
+  void Accept() override { accepted_ = opened_; }
+
+ private:
+  std::string name_;
+  std::string path_;
+  std::optional<File::Version> opened_;
+  std::optional<File::Version> accepted_;
+};
+
+}  // namespace
+
+std::unique_ptr<Origin> FileOrigin(std::string path) {
+  return std::make_unique<AtPath>(std::move(path));
+}
+
+std::unique_ptr<Storage> MemoryStorage(std::string bytes) {
+  return std::make_unique<InMemory>(std::move(bytes));
+}
+
+}  // namespace urlsieve::db

@@ -1,0 +1,74 @@
+// Where a database's bytes come from: a file, memory or a web server.
+#ifndef URLSIEVE_DB_STORAGE_H_
+#define URLSIEVE_DB_STORAGE_H_
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace urlsieve::db {
+
+struct BlockRead {
+  uint64_t offset = 0;
+  uint32_t size = 0;
+  uint64_t salt = 0;  // For VerifyBlock.
+
+  // The answer: a verified block, or an error. kAborted says that another
+  // database has taken this one's place, and has the screener reload.
+  absl::Status status;
+  std::string_view bytes;
+  std::string buffer;  // For `bytes` to point into, if the storage needs it.
+};
+
+struct Accesses {
+  uint64_t disk = 0;
+  uint64_t server = 0;
+  uint64_t cache = 0;
+};
+
+// One version of one database file. Thread-safe. Errors give the cause and
+// leave it to the caller to name the file.
+class Storage {
+ public:
+  virtual ~Storage() = default;
+
+  virtual uint64_t size() const = 0;
+
+  // Exactly these bytes, unverified. They lie inside the file.
+  virtual absl::StatusOr<std::string> Read(uint64_t offset,
+                                           uint64_t size) const = 0;
+
+  // Answers each of `reads`, which are distinct, and counts what that took.
+  virtual void ReadBlocks(std::span<BlockRead> reads,
+                          Accesses& accesses) const = 0;
+};
+
+// A place where new versions of a database appear. Used by one thread at a
+// time.
+class Origin {
+ public:
+  virtual ~Origin() = default;
+
+  // For error messages, so it holds no secret.
+  virtual std::string name() const = 0;
+
+  // The version that is there now, or null if that is the accepted one.
+  virtual absl::StatusOr<std::unique_ptr<Storage>> OpenIfChanged() = 0;
+
+  // Says that the version opened last was whole, and is in use.
+  virtual void Accept() = 0;
+};
+
+std::unique_ptr<Origin> FileOrigin(std::string path);
+
+// Hands out blocks unverified: the caller verifies them all, once.
+std::unique_ptr<Storage> MemoryStorage(std::string bytes);
+
+}  // namespace urlsieve::db
+
+#endif  // URLSIEVE_DB_STORAGE_H_

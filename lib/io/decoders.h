@@ -1,0 +1,58 @@
+// Sources that decode other sources.
+#ifndef URLSIEVE_IO_DECODERS_H_
+#define URLSIEVE_IO_DECODERS_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "io/buffer.h"
+
+struct archive;
+
+namespace urlsieve::io {
+
+// By zlib, because libarchive does not check a gzip stream's CRC.
+std::unique_ptr<Source> Gunzip(std::unique_ptr<Buffer> packed);
+
+// Drops a byte-order mark, and turns the text that it marks into UTF-8.
+std::unique_ptr<Buffer> DecodeText(std::unique_ptr<Buffer> text);
+
+// Reads through libarchive, from front to back, so a pipe will do.
+class Archive {
+ public:
+  enum class Kind : uint8_t {
+    kMembers,     // zip or tar.
+    kCompressed,  // xz, zst or bz2: one member, whose name is empty.
+  };
+
+  Archive(std::unique_ptr<Buffer> packed, Kind kind);
+  Archive(const Archive&) = delete;
+  ~Archive();
+
+  // Moves on to the next regular file and gives its name, if there is one.
+  absl::StatusOr<bool> NextMember(std::string& name);
+
+  // The current member's contents. The archive must outlive them.
+  std::unique_ptr<Source> Contents();
+
+ private:
+  class Member;
+
+  absl::Status Start();
+  absl::Status Finish();
+  absl::Status Error() const;
+
+  // Lasts until the next call, as libarchive needs. Empty at the end.
+  std::string_view TakeBlock();
+
+  std::unique_ptr<Buffer> packed_;
+  Kind kind_;
+  archive* reader_;
+  bool opened_ = false;
+  std::string tail_;  // The last bytes taken.
+};
+
+}  // namespace urlsieve::io
+
+#endif  // URLSIEVE_IO_DECODERS_H_

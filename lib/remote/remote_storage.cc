@@ -1,0 +1,154 @@
+#include "remote/remote_storage.h"
+
+#include <algorithm>
+#include <chrono>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "base/status.h"
+#include "db/block.h"
+#include "remote/block_cache.h"
+#include "remote/breaker.h"
+
+namespace urlsieve::remote {
+namespace {
+
+// How long a block that failed its checksum is not asked for again.
+constexpr std::chrono::seconds kQuarantine(1);
+
+// The server is at fault if it timed out, or answered nothing.
+absl::Status HealthOf(std::span<const Exchange> exchanges) {
+  bool has_answered = false;
+  for (const Exchange& exchange : exchanges) {
+    if (absl::IsDeadlineExceeded(exchange.status)) return exchange.status;
+    has_answered |= exchange.status.ok();
+  }
+  return has_answered ? absl::OkStatus() : exchanges.front().status;
+}
+
+class OnServer : public db::Storage {
+ public:
+  OnServer(std::shared_ptr<Client> client, std::shared_ptr<Version> version)
+      : client_(std::move(client)),
+        version_(std::move(version)),
+        cache_(options().cache_bytes) {}
+
+  uint64_t size() const override { return version_->file_size; }
+
+  absl::StatusOr<std::string> Read(uint64_t offset,
+                                   uint64_t size) const override {
+    if (size == 0) return "";
+    if (offset + size <= version_->header.size()) {
+      return version_->header.substr(offset, size);
+    }
+    URLSIEVE_TRY(CheckDownloadSize(size, options()));
+    Exchange exchange{.offset = offset, .size = size, .is_download = true};
+    client_->Run({&exchange, 1});
+    URLSIEVE_TRY(exchange.status);
+    if (exchange.file_size != version_->file_size) {
+      return absl::AbortedError("the file was replaced while it was read");
+    }
+    return std::move(exchange.body);
+  }
+
+  void ReadBlocks(std::span<db::BlockRead> reads,
+                  db::Accesses& accesses) const override {
+    std::vector<db::BlockRead*> missing;
+    {
+      const std::lock_guard lock(mutex_);
+      for (db::BlockRead& read : reads) {
+        if (const std::string* block = cache_.Find(read.offset)) {
+          ++accesses.cache;
+          read.bytes = read.buffer = *block;
+          read.status = absl::OkStatus();
+        } else if (IsQuarantined(read.offset)) {
+          read.status = MarkSuspect();
+        } else {
+          missing.push_back(&read);
+        }
+      }
+    }
+    if (!missing.empty()) Fetch(missing, accesses);
+  }
+
+ private:
+  const RemoteOptions& options() const { return client_->endpoint().options; }
+
+  void Fetch(std::span<db::BlockRead* const> reads,
+             db::Accesses& accesses) const {
+    if (const absl::Status failure = breaker_.Admit(); !failure.ok()) {
+      for (db::BlockRead* read : reads) read->status = failure;
+      return;
+    }
+    std::vector<Exchange> exchanges;
+    exchanges.reserve(reads.size());
+    for (const db::BlockRead* read : reads) {
+      exchanges.push_back({.offset = read->offset, .size = read->size});
+    }
+    const Clock::time_point start = Clock::now();
+    client_->Run(exchanges);
+    breaker_.Report(
+        HealthOf(exchanges),
+        std::min<Clock::duration>(Clock::now() - start, options().timeout));
+
+    const std::lock_guard lock(mutex_);
+    for (size_t i = 0; i < reads.size(); ++i) {
+      accesses.server += exchanges[i].requests;
+      reads[i]->status = Take(exchanges[i], *reads[i]);
+    }
+  }
+
+  absl::Status Take(Exchange& exchange, db::BlockRead& read) const {
+    URLSIEVE_TRY(exchange.status);
+    read.bytes = read.buffer = std::move(exchange.body);
+    if (read.bytes.size() != read.size ||
+        !db::VerifyBlock(read.bytes, read.salt)) {
+      if (quarantined_.empty()) quarantine_end_ = Clock::now() + kQuarantine;
+      quarantined_.insert(read.offset);
+      return MarkSuspect();
+    }
+    cache_.Insert(read.offset, read.bytes);
+    return absl::OkStatus();
+  }
+
+  bool IsQuarantined(uint64_t offset) const {
+    if (!quarantined_.empty() && Clock::now() >= quarantine_end_) {
+      quarantined_.clear();
+    }
+    return quarantined_.contains(offset);
+  }
+
+  // Has the screener reload, and the origin look which of the two it is.
+  absl::Status MarkSuspect() const {
+    version_->is_suspect = true;
+    return absl::AbortedError(
+        "a block fails its checksum: the file is damaged, or being replaced");
+  }
+
+  const std::shared_ptr<Client> client_;
+  const std::shared_ptr<Version> version_;
+  mutable Breaker breaker_;
+
+  mutable std::mutex mutex_;  // Guards the rest. Never held over a request.
+  mutable BlockCache cache_;
+  mutable absl::flat_hash_set<uint64_t> quarantined_;
+  mutable Clock::time_point quarantine_end_;
+};
+
+}  // namespace
+
+absl::Status CheckDownloadSize(uint64_t size, const RemoteOptions& options) {
+  if (size <= options.max_download_bytes) return absl::OkStatus();
+  return absl::ResourceExhaustedError(Concat("a download of ", size,
+                                             " bytes is past the limit of ",
+                                             options.max_download_bytes));
+}
+
+std::unique_ptr<db::Storage> RemoteStorage(std::shared_ptr<Client> client,
+                                           std::shared_ptr<Version> version) {
+  return std::make_unique<OnServer>(std::move(client), std::move(version));
+}
+
+}  // namespace urlsieve::remote

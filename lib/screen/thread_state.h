@@ -1,0 +1,59 @@
+#ifndef URLSIEVE_SCREEN_THREAD_STATE_H_
+#define URLSIEVE_SCREEN_THREAD_STATE_H_
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "screen/matcher.h"
+#include "screen/recent_hosts.h"
+#include "screen/snapshot.h"
+#include "screen/thread_counters.h"
+
+namespace urlsieve::screen {
+
+// What one thread owns in a screener. The alignment keeps threads off each
+// other's cache lines.
+struct alignas(128) ThreadState {
+  std::atomic<const Snapshot*> in_use = nullptr;
+  ThreadCounters counters;
+  std::unique_ptr<RecentHosts> recent_hosts;
+  uint64_t recent_hosts_serial =
+      0;  // Of the snapshot whose fast path answered.
+  std::vector<Request> pending;
+  std::unique_ptr<Matcher> matcher;
+};
+
+// A hazard pointer: the snapshot is not freed while a thread names it.
+class Pin {
+ public:
+  Pin(const std::atomic<const Snapshot*>& current, ThreadState& thread)
+      : thread_(thread) {
+    do {
+      snapshot_ = current.load();
+      thread.in_use.store(snapshot_);
+    } while (snapshot_ != current.load());
+  }
+  Pin(const Pin&) = delete;
+  ~Pin() { thread_.in_use.store(nullptr, std::memory_order_release); }
+
+  const Snapshot* operator->() const { return snapshot_; }
+
+  // What this very snapshot's fast path has said on this thread.
+  RecentHosts& recent_hosts() const {
+    if (thread_.recent_hosts_serial != snapshot_->serial) [[unlikely]] {
+      thread_.recent_hosts = std::make_unique<RecentHosts>();
+      thread_.recent_hosts_serial = snapshot_->serial;
+    }
+    return *thread_.recent_hosts;
+  }
+
+ private:
+  ThreadState& thread_;
+  const Snapshot* snapshot_;
+};
+
+}  // namespace urlsieve::screen
+
+#endif  // URLSIEVE_SCREEN_THREAD_STATE_H_

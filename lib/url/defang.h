@@ -1,0 +1,48 @@
+// The marks with which reports keep a link from being followed.
+#ifndef URLSIEVE_URL_DEFANG_H_
+#define URLSIEVE_URL_DEFANG_H_
+
+#include <string>
+#include <string_view>
+
+#include "base/internal.h"
+#include "base/words.h"
+
+namespace urlsieve::url {
+
+struct DefangMark {
+  std::string_view text;  // In any letter case.
+  std::string_view meaning;
+};
+
+inline constexpr DefangMark kDefangMarks[] = {
+    {"[.]", "."},   {"(.)", "."},   {"{.}", "."}, {"[dot]", "."},
+    {"(dot)", "."}, {"{dot}", "."}, {"[:]", ":"}, {"[://]", "://"}};
+
+// The bytes that a mark starts with.
+inline constexpr std::string_view kDefangOpeners = "[({";
+
+// The mark that `text` starts with, or null.
+inline const DefangMark* DefangMarkAt(std::string_view text) {
+  static constexpr ByteSet kOpeners(kDefangOpeners);
+  if (text.empty() || !kOpeners.Has(text[0])) return nullptr;
+  for (const DefangMark& mark : kDefangMarks) {
+    if (IsOneOf(text.substr(0, mark.text.size()), {mark.text})) return &mark;
+  }
+  return nullptr;
+}
+
+URLSIEVE_INTERNAL bool HasDefangMark(std::string_view text);
+
+// Appends `text` with each mark replaced by its meaning.
+void AppendRefanged(std::string_view text, std::string& out);
+
+// The same for a whole URL, whose scheme may be "hxxp" or "hxxps".
+URLSIEVE_INTERNAL std::string Refang(std::string_view url);
+
+// A regular expression for the marks that have this meaning, and for itself.
+URLSIEVE_INTERNAL std::string DefangedOrPlainRegex(std::string_view meaning);
+
+}  // namespace urlsieve::url
+
+#endif  // URLSIEVE_URL_DEFANG_H_

@@ -1,0 +1,2 @@
+urlsieve_add_tests(command)
+add_dependencies(command_tests urlsieve_command)

@@ -1,0 +1,2 @@
+urlsieve_add_tests(filter absl::strings PkgConfig::urlsieve_murmurhash
+                   PkgConfig::urlsieve_xxhash)

@@ -1,3 +1,0 @@
-target_link_libraries(
-  ${program} PRIVATE absl::strings
-                     PkgConfig::urlsieve_murmurhash PkgConfig::urlsieve_xxhash)

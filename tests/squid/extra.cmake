@@ -1,8 +1,0 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(NAME squid/RealSquid
-         COMMAND Python3::Interpreter -B
-                 ${CMAKE_CURRENT_LIST_DIR}/real_squid.py
-                 $<TARGET_FILE:urlsieve_command>)
-set_tests_properties(squid/RealSquid PROPERTIES SKIP_RETURN_CODE 77)
-target_link_libraries(${program} PRIVATE absl::strings PkgConfig::urlsieve_re2)
-add_dependencies(${program} urlsieve_command)

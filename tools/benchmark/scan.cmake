@@ -1,6 +1,0 @@
-target_link_libraries(${program} PRIVATE absl::strings PkgConfig::urlsieve_re2)
-pkg_check_modules(hyperscan QUIET IMPORTED_TARGET libhs)
-if(hyperscan_FOUND)
-  target_link_libraries(${program} PRIVATE PkgConfig::hyperscan)
-  target_compile_definitions(${program} PRIVATE URLSIEVE_HAS_HYPERSCAN)
-endif()
