@@ -40,7 +40,7 @@ target_link_libraries(
   PUBLIC absl::status absl::statusor
   PRIVATE absl::flat_hash_map absl::flat_hash_set absl::str_format absl::strings
           PkgConfig::urlsieve_hwy PkgConfig::urlsieve_xxhash)
-foreach(folder base url filter db screen extract)
+foreach(folder base url rule filter db screen live extract)
   add_subdirectory(${folder})
 endforeach()
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace urlsieve {
 
@@ -89,6 +90,12 @@ class ByteReader {
     if (count <= rest_.size()) return count;
     Fail();
     return 0;
+  }
+
+  std::vector<std::string> Strings() {
+    std::vector<std::string> strings(Count());
+    for (std::string& text : strings) text = Sized();
+    return strings;
   }
 
  private:

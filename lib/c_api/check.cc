@@ -22,8 +22,14 @@ struct urlsieve_results {
 namespace {
 
 constexpr urlsieve_result kMissing = {
-    URLSIEVE_MAYBE, "", nullptr, 0,
-    "no result: a NULL argument, an index out of range, or no memory"};
+    URLSIEVE_MAYBE,
+    "",
+    nullptr,
+    0,
+    "no result: a NULL argument, an index out of range, or no memory",
+    "",
+    nullptr,
+    0};
 
 void CheckBatch(const urlsieve::Screener& screener,
                 std::span<const urlsieve_text> urls, urlsieve_verdict* verdicts,
@@ -44,7 +50,7 @@ void CheckBatch(const urlsieve::Screener& screener,
 }  // namespace
 
 const char* urlsieve_verdict_name(urlsieve_verdict verdict) {
-  if (static_cast<unsigned>(verdict) > URLSIEVE_BLOCKED) return "";
+  if (static_cast<unsigned>(verdict) > URLSIEVE_FLAGGED) return "";
   return urlsieve::VerdictName(static_cast<Verdict>(verdict)).data();
 }
 

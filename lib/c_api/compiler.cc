@@ -26,6 +26,9 @@ namespace {
 urlsieve::FeedOptions FeedOf(const urlsieve_feed_options* options) {
   if (options == nullptr) return {};
   return {.allow = options->allow,
+          .protect = options->protect,
+          .log = options->log,
+          .trust = options->trust,
           .name = OrEmpty(options->name),
           .format = OrEmpty(options->format),
           .column = OrEmpty(options->column)};
@@ -62,6 +65,10 @@ void KeepReport(CompileReport made, urlsieve_compiler& handle) {
                                   examples.empty() ? 0 : examples[0].line});
       }
     }
+    for (const urlsieve::HeldRule& held : feed.held_back) {
+      handle.remarks.push_back(
+          {"held back", feed.source.c_str(), held.rule.c_str(), 1, held.line});
+    }
   }
   handle.view = {.block_rules = report.database.block_rules,
                  .allow_rules = report.database.allow_rules,
@@ -69,7 +76,8 @@ void KeepReport(CompileReport made, urlsieve_compiler& handle) {
                  .merged = report.merged,
                  .undone = report.undone.size(),
                  .remarks = handle.remarks.data(),
-                 .remark_count = handle.remarks.size()};
+                 .remark_count = handle.remarks.size(),
+                 .log_rules = report.database.log_rules};
 }
 
 }  // namespace

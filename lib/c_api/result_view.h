@@ -14,7 +14,8 @@ inline urlsieve_verdict ToC(Verdict verdict) {
                 static_cast<int>(Verdict::kAllowed) == URLSIEVE_ALLOWED &&
                 static_cast<int>(Verdict::kInvalid) == URLSIEVE_INVALID &&
                 static_cast<int>(Verdict::kMaybe) == URLSIEVE_MAYBE &&
-                static_cast<int>(Verdict::kBlocked) == URLSIEVE_BLOCKED);
+                static_cast<int>(Verdict::kBlocked) == URLSIEVE_BLOCKED &&
+                static_cast<int>(Verdict::kFlagged) == URLSIEVE_FLAGGED);
   return static_cast<urlsieve_verdict>(verdict);
 }
 
@@ -25,14 +26,27 @@ class ResultView {
   const urlsieve_result* Of(const Result& result) {
     feeds_.clear();
     for (const std::string& feed : result.feeds) feeds_.push_back(feed.c_str());
+    listings_.clear();
+    for (const Listing& listing : result.listings) {
+      const Details& details = listing.details;
+      listings_.push_back({listing.rule.c_str(), listing.feed.c_str(),
+                           RuleKindName(listing.action).data(),
+                           details.threat.c_str(), details.reference.c_str(),
+                           details.first_seen, details.expires,
+                           listing.stands()});
+    }
     cause_ = std::string(result.cause.message());
-    view_ = {ToC(result.verdict), result.rule.c_str(), feeds_.data(),
-             feeds_.size(), cause_.c_str()};
+    view_ = {
+        ToC(result.verdict), result.rule.c_str(),
+        feeds_.data(),       feeds_.size(),
+        cause_.c_str(),      result.reason.empty() ? "" : result.reason.data(),
+        listings_.data(),    listings_.size()};
     return &view_;
   }
 
  private:
   std::vector<const char*> feeds_;
+  std::vector<urlsieve_listing> listings_;
   std::string cause_;
   urlsieve_result view_{};
 };

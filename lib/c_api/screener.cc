@@ -100,7 +100,8 @@ urlsieve_error* urlsieve_screener_counters(const urlsieve_screener* screener,
                  .false_positives = totals.false_positives,
                  .disk_accesses = totals.disk_accesses,
                  .server_accesses = totals.server_accesses,
-                 .cache_hits = totals.cache_hits};
+                 .cache_hits = totals.cache_hits,
+                 .flagged = totals.flagged};
     return absl::OkStatus();
   };
   return Guard(work, screener, counters);

@@ -6,47 +6,40 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "base/status.h"
-#include "compile/rule_list.h"
+#include "compile/listing_list.h"
 #include "urlsieve/screener.h"
 
 namespace urlsieve {
 namespace {
 
-using ChangesByName = std::map<std::string, FeedChanges>;
-
-// One database's rules, read in order.
-class Side {
+// One database's listings, read in order.
+class Cursor {
  public:
-  Side(const Database& database, const RuleList& list, ChangesByName& changes)
-      : rest_(list.rules()) {
-    for (const FeedInfo& feed : database.info().feeds) {
-      changes[feed.name].feed = feed.name;
-      feeds_.push_back(&changes[feed.name]);
-    }
-  }
+  Cursor(const Database& database, const ListingList& list)
+      : feeds_(database.info().feeds), list_(list) {}
 
-  bool done() const { return rest_.empty(); }
-  auto key() const { return std::pair(rest_[0].text, rest_[0].kind); }
+  bool done() const { return next_ == list_.size(); }
+  void Advance() { ++next_; }
+  rule::ListingView listing() const { return list_[next_]; }
+  const std::string& feed() const { return feeds_[listing().feed].name; }
 
-  // The feeds that list the rule `wanted` here. Moves past it.
-  const std::vector<FeedChanges*>& Take(
-      const std::pair<std::string_view, RuleKind>& wanted) {
-    listing_.clear();
-    if (done() || key() != wanted) return listing_;
-    for (const uint32_t feed : rest_[0].feeds) listing_.push_back(feeds_[feed]);
-    std::ranges::sort(listing_);
-    rest_ = rest_.subspan(1);
-    return listing_;
+  // One that is done comes last.
+  std::strong_ordering operator<=>(const Cursor& other) const {
+    if (done() || other.done()) return done() <=> other.done();
+    const auto order = OrderOf(listing().rule, other.listing().rule);
+    if (order != 0) return order;
+    return std::tuple(listing().kind, std::string_view(feed())) <=>
+           std::tuple(other.listing().kind, std::string_view(other.feed()));
   }
 
  private:
-  std::span<const StoredRule> rest_;
-  std::vector<FeedChanges*> feeds_;
-  std::vector<FeedChanges*> listing_;
+  const std::vector<FeedInfo>& feeds_;
+  const ListingList& list_;
+  size_t next_ = 0;
 };
 
 // Counts requests by URL.
-class Tally {
+class RequestCounter {
  public:
   void Add(std::string_view url, const Result& blocked) {
     const auto [place, is_new] =
@@ -74,30 +67,29 @@ class Tally {
 
 absl::StatusOr<std::vector<FeedChanges>> CompareRules(const Database& before,
                                                       const Database& after) {
-  URLSIEVE_ASSIGN(const RuleList old_rules, RuleList::Load(before));
-  URLSIEVE_ASSIGN(const RuleList new_rules, RuleList::Load(after));
-  ChangesByName changes;
-  Side old_side(before, old_rules, changes);
-  Side new_side(after, new_rules, changes);
-  while (!old_side.done() || !new_side.done()) {
-    const auto key = old_side.done() ? new_side.key()
-                     : new_side.done()
-                         ? old_side.key()
-                         : std::min(old_side.key(), new_side.key());
-    const std::vector<FeedChanges*>& had = old_side.Take(key);
-    const std::vector<FeedChanges*>& has = new_side.Take(key);
-    for (FeedChanges* feed : had) {
-      if (std::ranges::binary_search(has, feed)) continue;
-      feed->removed.push_back({std::string(key.first), key.second});
+  URLSIEVE_ASSIGN(const ListingList old_list, ListingList::Load(before));
+  URLSIEVE_ASSIGN(const ListingList new_list, ListingList::Load(after));
+  std::map<std::string, FeedChanges> changes;
+  const auto note = [&changes](const Cursor& at, auto list) {
+    (changes[at.feed()].*list).push_back(at.listing().Copy(at.feed()));
+  };
+  const auto terms = [](const rule::ListingView& listing) {
+    return std::tuple(listing.important, listing.hold, listing.details);
+  };
+  for (Cursor was(before, old_list), is(after, new_list);
+       !was.done() || !is.done();) {
+    const std::strong_ordering order = was <=> is;
+    if (order < 0) note(was, &FeedChanges::removed);
+    if (order > 0) note(is, &FeedChanges::added);
+    if (order == 0 && terms(was.listing()) != terms(is.listing())) {
+      note(is, &FeedChanges::changed);
     }
-    for (FeedChanges* feed : has) {
-      if (std::ranges::binary_search(had, feed)) continue;
-      feed->added.push_back({std::string(key.first), key.second});
-    }
+    if (order <= 0) was.Advance();
+    if (order >= 0) is.Advance();
   }
   std::vector<FeedChanges> changed;
   for (auto& [name, feed] : changes) {
-    if (feed.added.empty() && feed.removed.empty()) continue;
+    feed.feed = name;
     changed.push_back(std::move(feed));
   }
   return changed;
@@ -108,8 +100,8 @@ absl::StatusOr<Rehearsal> Rehearse(const Database& before,
   const Screener old_screener(before);
   const Screener new_screener(after);
   Rehearsal rehearsal;
-  Tally newly_blocked;
-  Tally freed;
+  RequestCounter newly_blocked;
+  RequestCounter freed;
   std::vector<Result> was;
   std::vector<Result> is;
   while (true) {

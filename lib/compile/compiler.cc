@@ -19,6 +19,22 @@ std::string NameInMemory(const FeedOptions& feed) {
   return feed.name.empty() ? "memory" : feed.name;
 }
 
+// A report with nothing yet but what the options say.
+absl::StatusOr<FeedReport> NewReport(std::string name,
+                                     const FeedOptions& feed) {
+  if (feed.allow + feed.protect + feed.log > 1) {
+    return absl::InvalidArgumentError(
+        name + ": a feed has one role, of allow, protect and log");
+  }
+  FeedReport report;
+  report.name = std::move(name);
+  if (feed.allow) report.role = RuleKind::kAllow;
+  if (feed.protect) report.role = RuleKind::kProtect;
+  if (feed.log) report.role = RuleKind::kLog;
+  report.trusted = feed.trust;
+  return report;
+}
+
 // A squidGuard category may have only one of its two lists filled.
 bool IsCategoryList(const std::string& path) {
   const std::string name = std::filesystem::path(path).filename();
@@ -43,6 +59,8 @@ class Compiler::State {
  public:
   explicit State(CompilerOptions options) {
     collection_.options = std::move(options);
+    collection_.writer.info().public_suffix_list =
+        collection_.suffixes.version();
   }
 
   // Runs a step unless an earlier one has failed.
@@ -60,8 +78,12 @@ class Compiler::State {
           io::OpenSource(file.path);
       URLSIEVE_TRY(About(source, bytes.status()));
       paths_.push_back(file.path);
+      const size_t first = report_.feeds.size();
       URLSIEVE_TRY(
           AddSource(*std::move(bytes), source, file.options, in_directory));
+      for (FeedReport& report : std::span(report_.feeds).subspan(first)) {
+        report.path = file.path;
+      }
     }
     return absl::OkStatus();
   }
@@ -76,12 +98,14 @@ class Compiler::State {
       URLSIEVE_TRY(About(source, text.status()));
       if (*text == nullptr) break;
       const std::string& member = unpacker.member();
-      FeedReport& report = report_.feeds.emplace_back();
-      report.source = member.empty() ? source : Concat(source, ":", member);
       // The folders of an archive are categories, and so feeds of their own.
       const bool in_folder = member.find('/') != member.npos;
-      report.name = in_folder ? Concat(feed.name, "/", member) : feed.name;
-      report.allow = feed.allow;
+      URLSIEVE_ASSIGN(
+          FeedReport blank,
+          NewReport(in_folder ? Concat(feed.name, "/", member) : feed.name,
+                    feed));
+      FeedReport& report = report_.feeds.emplace_back(std::move(blank));
+      report.source = member.empty() ? source : Concat(source, ":", member);
       const bool may_be_empty = collection_.options.accept_empty ||
                                 IsCategoryList(member) ||
                                 (in_directory && IsCategoryList(source));
@@ -98,19 +122,19 @@ class Compiler::State {
     return About(source, NoRule({}));
   }
 
-  absl::Status AddRule(std::string_view entry, const FeedOptions& feed) {
+  absl::Status AddRule(std::string_view entry, const FeedOptions& feed,
+                       const Details& details) {
     URLSIEVE_TRY(status_);
-    FeedReport report;
-    report.name = NameInMemory(feed);
-    report.allow = feed.allow;
+    URLSIEVE_ASSIGN(FeedReport report, NewReport(NameInMemory(feed), feed));
+    report.trusted = true;
     RuleSink sink(collection_, report);
     entry = Trim(entry);
     if (feed::IsEntry(entry)) {
-      sink.Add(entry);
+      sink.Add(entry, {.details = &details});
     } else {
       sink.Skip(feed::kNotAnEntry);
     }
-    status_ = sink.status();
+    status_ = sink.Finish();
     if (report.read > 0) return status_;
     return absl::InvalidArgumentError(
         Concat(entry.substr(0, 200), ": ", report.skipped[0].reason));
@@ -131,8 +155,10 @@ class Compiler::State {
       }
     }
     URLSIEVE_ASSIGN(const db::Image image, Finish());
-    if (image.info.block_rules == 0 && !collection_.options.accept_empty) {
-      return absl::InvalidArgumentError("no feed holds a rule that blocks");
+    if (image.info.block_rules + image.info.log_rules == 0 &&
+        !collection_.options.accept_empty) {
+      return absl::InvalidArgumentError(
+          "no feed holds a rule that blocks or logs");
     }
     // A damaged database has nothing to compare, and needs replacing.
     if (const absl::StatusOr<Database> old = Database::Open(path); old.ok()) {
@@ -153,12 +179,11 @@ class Compiler::State {
  private:
   absl::Status AddText(io::Buffer& text, const FeedOptions& feed,
                        bool may_be_empty, FeedReport& report) {
-    collection_.FeedNumber(report.name);
     RuleSink sink(collection_, report);
     URLSIEVE_ASSIGN(feed::FeedLayout layout, feed::ReadFeed(text, feed, sink));
-    URLSIEVE_TRY(sink.status());
     report.format = std::move(layout.format);
     report.column = std::move(layout.column);
+    URLSIEVE_TRY(sink.Finish());
     const bool has_rule = report.read > sink.exceptions();
     return has_rule || may_be_empty ? absl::OkStatus() : NoRule(report);
   }
@@ -170,7 +195,8 @@ class Compiler::State {
         std::move(collection_.writer).Finish(collection_.options.filter));
     const DatabaseInfo& info = report_.database = image.info;
     report_.read = collection_.rules_read;
-    report_.merged = report_.read - info.block_rules - info.allow_rules;
+    report_.merged =
+        report_.read - info.block_rules - info.log_rules - info.allow_rules;
     for (FeedReport& report : report_.feeds) {
       const FeedInfo& feed = info.feeds[collection_.feed_numbers[report.name]];
       report.rules = feed.rules;
@@ -210,9 +236,9 @@ absl::Status Compiler::AddText(std::string_view text, const FeedOptions& feed) {
   });
 }
 
-absl::Status Compiler::AddRule(std::string_view entry,
-                               const FeedOptions& feed) {
-  return state_->AddRule(entry, feed);
+absl::Status Compiler::AddRule(std::string_view entry, const FeedOptions& feed,
+                               const Details& details) {
+  return state_->AddRule(entry, feed, details);
 }
 
 absl::StatusOr<Compiled> Compiler::Build() && { return state_->Build(); }

@@ -50,8 +50,37 @@ absl::Status Walk(const FeedFile& root, std::vector<FoundFeed>& feeds,
   return absl::NotFoundError(root.path + ": the directory holds no feed");
 }
 
+// `feeds/* --log feeds/weak.txt` names one feed twice. It keeps the role that
+// it was given, and the user's trust.
+void MergeRoles(std::vector<FoundFeed>& feeds) {
+  const auto has_role = [](const FeedOptions& feed) {
+    return feed.overrides() || feed.log || feed.trust;
+  };
+  std::map<std::pair<fs::path, std::string>, size_t> places;
+  std::vector<FoundFeed> merged;
+  for (FoundFeed& feed : feeds) {
+    FeedOptions& own = feed.file.options;
+    std::error_code error;
+    const auto [place, is_new] = places.try_emplace(
+        {fs::absolute(feed.file.path, error).lexically_normal(), own.name},
+        merged.size());
+    if (is_new ||
+        !(has_role(own) || has_role(merged[place->second].file.options))) {
+      merged.push_back(std::move(feed));
+      continue;
+    }
+    FeedOptions& kept = merged[place->second].file.options;
+    if (!has_role(kept)) std::swap(kept, own);
+    kept.allow |= own.allow;
+    kept.protect |= own.protect;
+    kept.log |= own.log;
+    kept.trust |= own.trust;
+  }
+  feeds = std::move(merged);
+}
+
 // The last `count` parts of a path.
-std::string Ending(const std::string& path, size_t count) {
+std::string LastParts(const std::string& path, size_t count) {
   size_t start = path.size();
   for (; count > 0 && start != 0 && start != path.npos; --count) {
     start = path.rfind('/', start - 1);
@@ -73,10 +102,10 @@ void Name(std::vector<FoundFeed>& feeds) {
   for (size_t parts = 1; !unnamed.empty(); ++parts) {
     std::map<std::string, std::set<std::string>> owners;
     for (const auto& [options, path] : unnamed) {
-      owners[Ending(path, parts)].insert(path);
+      owners[LastParts(path, parts)].insert(path);
     }
     std::erase_if(unnamed, [&](const auto& feed) {
-      feed.first->name = Ending(feed.second, parts);
+      feed.first->name = LastParts(feed.second, parts);
       return owners[feed.first->name].size() == 1 || parts > feed.second.size();
     });
   }
@@ -95,6 +124,7 @@ absl::StatusOr<std::vector<FoundFeed>> FindFeeds(
       feeds.push_back({file});
     }
   }
+  MergeRoles(feeds);
   Name(feeds);
   return feeds;
 }

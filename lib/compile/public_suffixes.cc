@@ -1,10 +1,13 @@
 #include "compile/public_suffixes.h"
 
 #include <sys/stat.h>
+#include <xxhash.h>
 
 #include <algorithm>
 #include <ctime>
 
+#include "absl/strings/str_format.h"
+#include "absl/time/time.h"
 #include "base/file.h"
 #include "base/words.h"
 
@@ -16,6 +19,11 @@ time_t ModifiedAt(const char* path) {
   return stat(path, &info) == 0 ? info.st_mtime : 0;
 }
 
+std::string ContentsOf(const char* path) {
+  const absl::StatusOr<File> file = File::Open(path);
+  return file.ok() ? file->ReadAll().value_or("") : "";
+}
+
 // psl_latest() takes the newest of its own data, the text that they were built
 // from and the distribution's file, which is built from that text minutes
 // later. Empty unless the text is that list.
@@ -24,14 +32,32 @@ std::string TextOfLatestList() {
   const char* const path = psl_builtin_filename();
   const time_t latest = std::max(
       psl_builtin_file_time(), ModifiedAt(psl_dist_filename()) - kTimeToBuild);
-  const absl::StatusOr<File> file = File::Open(path);
-  if (!file.ok() || ModifiedAt(path) < latest) return "";
-  return file->ReadAll().value_or("");
+  return ModifiedAt(path) < latest ? "" : ContentsOf(path);
+}
+
+// The file that psl_latest() takes, or null if it takes libpsl's own data.
+const char* LatestFile() {
+  const char* const path = std::ranges::max(
+      {psl_dist_filename(), psl_builtin_filename()}, {}, ModifiedAt);
+  return ModifiedAt(path) > psl_builtin_file_time() ? path : nullptr;
+}
+
+std::string VersionOfLatestList() {
+  const char* const path = LatestFile();
+  const time_t time =
+      path != nullptr ? ModifiedAt(path) : psl_builtin_file_time();
+  const std::string contents =
+      path != nullptr ? ContentsOf(path) : psl_builtin_sha1sum();
+  return absl::StrFormat(
+      "%s %08x",
+      absl::FormatTime("%Y-%m-%d", absl::FromTimeT(time), absl::UTCTimeZone()),
+      XXH3_64bits(contents.data(), contents.size()) >> 32);
 }
 
 }  // namespace
 
-PublicSuffixes::PublicSuffixes() : list_(psl_latest(nullptr), psl_free) {}
+PublicSuffixes::PublicSuffixes()
+    : list_(psl_latest(nullptr), psl_free), version_(VersionOfLatestList()) {}
 
 void PublicSuffixes::IndexText() {
   text_ = TextOfLatestList();

@@ -21,11 +21,15 @@ class PublicSuffixes {
   // `host` is canonical, and not an address.
   bool Contains(std::string_view host);
 
+  // The list's date and a digest of it, such as "2023-02-09 1f0c93ab".
+  const std::string& version() const { return version_; }
+
  private:
   void IndexText();
   bool MayContain(std::string_view host) const;
 
   std::unique_ptr<psl_ctx_t, void (*)(psl_ctx_t*)> list_;
+  std::string version_;
 
   // A call to libpsl costs as much as all else that a name goes through. So
   // where the list's text is at hand, it is asked only of names found there.

@@ -1,15 +1,13 @@
 #include "compile/review.h"
 
 #include <algorithm>
+#include <ctime>
 #include <map>
 #include <string>
-#include <tuple>
 
 #include "absl/strings/str_join.h"
 #include "base/status.h"
-#include "base/words.h"
-#include "url/address.h"
-#include "urlsieve/screener.h"
+#include "compile/allow_index.h"
 
 namespace urlsieve {
 namespace {
@@ -31,17 +29,6 @@ const FeedInfo* FindSuccessor(const FeedInfo& feed, const DatabaseInfo& before,
     }
   }
   return best;
-}
-
-// A URL that a rule matches.
-std::string UrlUnder(std::string_view rule) {
-  if (const auto range = url::ParseRange(rule)) {
-    url::AddressRange first = *range;
-    first.length = first.is_v6 ? 128 : 32;
-    return "http://" + url::ToString(first);
-  }
-  if (!ConsumePrefix(rule, "=")) ConsumePrefix(rule, "*.");
-  return Concat("http://", rule);
 }
 
 }  // namespace
@@ -79,27 +66,32 @@ absl::Status CheckReplacement(const DatabaseInfo& before,
 }
 
 absl::StatusOr<std::vector<UndoneRule>> FindUndone(const Database& database) {
-  const Screener screener(database);
+  URLSIEVE_ASSIGN(const AllowIndex allows, AllowIndex::Load(database));
+  const int64_t now = std::time(nullptr);
+  std::map<std::string, UndoneRule> by_rule;
+  URLSIEVE_TRY(db::Access::ReaderOf(database)->ForEachListing(
+      [&](const rule::ListingView& block) {
+        // Of a pattern that names no site, it cannot be told what it overlaps.
+        if (block.kind != RuleKind::kBlock || block.rule.is_siteless() ||
+            block.IsWhollyHeld() || block.details.HasExpired(now)) {
+          return;
+        }
+        std::string by;
+        allows.ForEachOverriding(block, block.rule,
+                                 [&](const rule::ListingView& allow) {
+                                   if (!allow.rule.is_siteless())
+                                     by = allow.rule.ToString();
+                                   return by.empty();
+                                 });
+        if (by.empty()) return;
+        const std::string text = block.rule.ToString();
+        by_rule.try_emplace(text, UndoneRule{text, {}, by})
+            .first->second.feeds.push_back(
+                database.info().feeds[block.feed].name);
+      }));
   std::vector<UndoneRule> undone;
-  URLSIEVE_TRY(database.ForEachRule([&](const StoredRule& allow) {
-    if (allow.kind == RuleKind::kBlock) return;
-    const std::string url = UrlUnder(allow.text);
-    if (screener.Check(url).verdict == Verdict::kClean) return;
-    Explanation explanation = screener.Explain(url);
-    if (explanation.layers.empty()) return;
-    for (Explanation::Match& match : explanation.layers[0].matches) {
-      if (!match.overridden) continue;
-      undone.push_back({std::move(match.rule), std::move(match.feeds),
-                        std::string(allow.text)});
-    }
-  }));
-  // Of the allow rules inside one block rule, the shortest is the widest.
-  std::ranges::sort(undone, {}, [](const UndoneRule& u) {
-    return std::tuple(std::string_view(u.rule), u.allow_rule.size(),
-                      std::string_view(u.allow_rule));
-  });
-  const auto repeats = std::ranges::unique(undone, {}, &UndoneRule::rule);
-  undone.erase(repeats.begin(), repeats.end());
+  undone.reserve(by_rule.size());
+  for (auto& [text, rule] : by_rule) undone.push_back(std::move(rule));
   return undone;
 }
 

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
 #include "base/strings.h"
-#include "db/rule.h"
-#include "url/address.h"
+#include "rule/parse.h"
 
 namespace urlsieve {
 namespace {
@@ -14,98 +12,183 @@ constexpr size_t kExamples = 100;
 constexpr size_t kExampleBytes = 200;
 constexpr uint32_t kMaxSections = 10'000;
 constexpr uint64_t kRulesPerProgress = 1 << 16;
+constexpr size_t kMaxThreatBytes = 256;
+constexpr size_t kMaxReferenceBytes = 2048;
 
-// Whether a rule takes in whole addresses that are private, or the machine's.
-bool CoversLocalAddresses(const db::Rule& rule) {
-  static const std::vector<url::AddressRange> kLocal = [] {
-    std::vector<url::AddressRange> ranges;
-    for (const char* range :
-         {"0.0.0.0/8", "10.0.0.0/8", "100.64.0.0/10", "127.0.0.0/8",
-          "169.254.0.0/16", "172.16.0.0/12", "192.168.0.0/16", "::/127",
-          "fc00::/7", "fe80::/10"}) {
-      ranges.push_back(*url::ParseRange(range));
-    }
-    return ranges;
-  }();
-  const char last = rule.text.back();
-  if (!absl::ascii_isdigit(last) && last != ']') return false;
-  const std::optional<url::AddressRange> listed =
-      rule.scope == db::Scope::kRange ? url::ParseRange(rule.text)
-                                      : url::ParseHostAddress(rule.text);
-  return listed && std::ranges::any_of(kLocal, [&](const auto& local) {
-           return local.Contains(*listed) || listed->Contains(local);
-         });
+bool IsListOrTable(std::string_view format) {
+  return format == "plain" || format == "csv" || format == "rules";
+}
+
+rule::Hold HoldFor(Danger danger) {
+  return danger == Danger::kPrivateAddress ? rule::Hold::kPrivateAddress
+                                           : rule::Hold::kMajorSite;
 }
 
 }  // namespace
 
-uint32_t Collection::FeedNumber(const std::string& name) {
+uint32_t Collection::FeedNumber(const std::string& name,
+                                const FeedReport& report) {
   const auto [place, is_new] = feed_numbers.try_emplace(name);
-  if (is_new) place->second = writer.AddFeed(name);
+  if (is_new) {
+    place->second = writer.AddFeed(name);
+    writer.info().feeds.back().role = report.role;
+    writer.info().feeds.back().trusted = true;  // Until a part of it is not.
+  }
   return place->second;
 }
 
 RuleSink::RuleSink(Collection& collection, FeedReport& report)
-    : collection_(collection), report_(report), feed_name_(report.name) {}
+    : collection_(collection), report_(report) {}
 
 void RuleSink::AddVerbatim(std::string_view entry,
                            const feed::Statement& statement) {
   if (failed()) return;
-  absl::StatusOr<db::ParsedEntry> parsed = db::ParseEntry(entry, scratch_);
+  const absl::StatusOr<rule::Parsed> parsed = rule::Parse(
+      entry,
+      [this](std::string_view name) {
+        return collection_.suffixes.Contains(name);
+      },
+      scratch_);
   if (!parsed.ok()) return Skip(FromAbsl(parsed.status().message()));
-  SettleScope(*parsed);
-
-  RuleKind rule_kind = RuleKind::kBlock;
-  if (report_.allow) {
-    rule_kind = RuleKind::kAllow;
-  } else if (statement.kind == RuleKind::kException) {
-    rule_kind = RuleKind::kException;
-    ++exceptions_;
-  } else if (CoversLocalAddresses(parsed->rule)) {
-    Note(report_.warnings, "blocks private or local addresses");
+  if (parsed->narrowing == rule::Narrowing::kRootPage) {
+    Note(report_.narrowed,
+         "names one file by #!, so covers the root page only");
+  } else if (parsed->narrowing == rule::Narrowing::kPublicSuffix) {
+    Note(report_.narrowed, "a public suffix, so covers that one host only");
   }
-  if (!feed_) feed_ = collection_.FeedNumber(feed_name_);
-  status_ = collection_.writer.Add(parsed->rule, rule_kind, *feed_);
+  ++entries_;
+
+  rule::ListingView listing{parsed->rule, KindOf(statement)};
+  listing.feed = FeedNumber();
+  listing.important = statement.important && rule::IsThreat(report_.role);
+  if (statement.details != nullptr)
+    listing.details = WithinLimits(*statement.details);
+  const bool is_threat = rule::IsThreat(listing.kind);
+  const Danger danger = is_threat || listing.rule.is_siteless()
+                            ? DangerOf(listing.rule)
+                            : Danger::kNone;
+  if (statement.held_back && is_threat) listing.hold = HoldFor(danger);
+  if (danger == Danger::kNone || report_.trusted) return Take(danger, listing);
+  if (danger == Danger::kNoSite && !MayBeTyped())
+    return Distrust(danger, listing);
+  if (danger == Danger::kMajorSite) major_sites_.Add(listing.rule);
+  deferred_.push_back({danger, listing, std::string(listing.rule.text),
+                       listing.details.Copy(), line_number(),
+                       std::string(line().substr(0, kExampleBytes))});
+}
+
+RuleKind RuleSink::KindOf(const feed::Statement& statement) const {
+  const bool role_decides =
+      !rule::IsThreat(report_.role) || statement.kind == RuleKind::kBlock;
+  return role_decides ? report_.role : statement.kind;
+}
+
+rule::DetailsView RuleSink::WithinLimits(const Details& details) {
+  rule::DetailsView view = rule::DetailsView::Of(details);
+  if (view.threat.size() > kMaxThreatBytes) {
+    view.threat = view.threat.substr(0, kMaxThreatBytes);
+    Warn("its threat is cut at 256 bytes");
+  }
+  if (view.reference.size() > kMaxReferenceBytes) {
+    view.reference = view.reference.substr(0, kMaxReferenceBytes);
+    Warn("its reference is cut at 2 KiB");
+  }
+  return view;
+}
+
+bool RuleSink::MayBeTyped() const {
+  return entries_ < kTypedListLimit && skips_ < kTypedListLimit &&
+         !has_defanged();
+}
+
+absl::Status RuleSink::Finish() {
+  report_.trusted |= IsListOrTable(report_.format) &&
+                     (MayBeTyped() || major_sites_.CoversMost());
+  for (Deferred& item : deferred_) {
+    if (failed()) break;
+    At(item.line_number, item.line);
+    item.listing.rule.text = item.text;
+    item.listing.details = rule::DetailsView::Of(item.details);
+    if (report_.trusted) {
+      Take(item.danger, item.listing);
+    } else {
+      Distrust(item.danger, item.listing);
+    }
+  }
+  if (entries_ == 0 && report_.format.empty()) return status_;
+  const uint32_t number = collection_.FeedNumber(report_.name, report_);
+  FeedInfo& facts = collection_.writer.info().feeds[number];
+  if (facts.format.empty()) facts.format = report_.format;
+  facts.trusted &= report_.trusted;
+  facts.skipped += skips_;
+  return status_;
+}
+
+void RuleSink::Distrust(Danger danger, rule::ListingView listing) {
+  if (danger == Danger::kNoSite) {
+    return Skip("a pattern that names no site, which needs --trust");
+  }
+  if (danger == Danger::kMuchOfTheWeb) {
+    status_ = absl::FailedPreconditionError(
+        Concat("line ", line_number(), ": ", listing.rule.ToString(),
+               " covers much of the web (--trust accepts that)"));
+    return;
+  }
+  listing.hold = HoldFor(danger);
+  Take(danger, listing);
+}
+
+void RuleSink::Take(Danger danger, const rule::ListingView& listing) {
+  if (listing.hold != rule::Hold::kNone) {
+    const auto [text, is_new] = held_.insert(listing.rule.ToString());
+    if (is_new) {
+      report_.held_back.push_back(
+          {*text, rule::ReasonFor(listing.hold), line_number()});
+    }
+  } else if (danger == Danger::kPrivateAddress) {
+    Warn("covers private addresses");
+  } else if (listing.rule.scope == rule::Scope::kSuffix &&
+             listing.rule.IsWholeHost() && rule::IsThreat(listing.kind)) {
+    Warn("covers every site under a public suffix");
+  }
+  status_ = collection_.writer.Add(listing);
   ++report_.read;
+  if (listing.kind == RuleKind::kException ||
+      listing.kind == RuleKind::kWideException) {
+    ++exceptions_;
+  }
   if (++collection_.rules_read % kRulesPerProgress == 0 &&
       collection_.options.progress) {
     collection_.options.progress(report_.name, collection_.rules_read);
   }
 }
 
-void RuleSink::SettleScope(db::ParsedEntry& parsed) {
-  db::Rule& rule = parsed.rule;
-  if (parsed.narrowed_to_root_page) {
-    Note(report_.narrowed,
-         "names one file by #!, so covers the root page only");
-  }
-  if (parsed.whole_site &&
-      collection_.suffixes.Contains(
-          parsed.narrowed_to_root_page ? db::HostOf(rule.text) : rule.text)) {
-    rule.scope = db::Scope::kHostOnly;
-    Note(report_.narrowed, "a public suffix, so covers that one host only");
-  } else if (rule.scope == db::Scope::kWildcard) {
-    // A path says by itself that it is meant, if its host has a dot.
-    const std::string_view host = db::HostOf(rule.text);
-    const bool needs_mark = host.size() == rule.text.size()
-                                ? collection_.suffixes.Contains(host)
-                                : host.find('.') == host.npos;
-    if (!needs_mark) {
-      rule.scope = db::Scope::kDomain;
-    } else if (host.size() == rule.text.size() && !report_.allow) {
-      Note(report_.warnings, "covers every site under a public suffix");
-    }
-  }
+void RuleSink::Skip(std::string_view reason) {
+  ++skips_;
+  Note(report_.skipped, reason);
 }
 
-void RuleSink::Skip(std::string_view reason) { Note(report_.skipped, reason); }
+void RuleSink::Warn(std::string_view reason) { Note(report_.warnings, reason); }
 
 void RuleSink::StartSection() {
   if (++sections_ > kMaxSections) {
     status_ = absl::ResourceExhaustedError("over the limit of 10,000 sections");
   }
-  feed_name_ = Concat(report_.name, "#", sections_);
   feed_.reset();
+}
+
+uint32_t RuleSink::FeedNumber() {
+  if (feed_) return *feed_;
+  feed_ = collection_.FeedNumber(report_.name, report_);
+  if (sections_ > 1) {
+    const uint32_t whole = *feed_;
+    feed_ =
+        collection_.FeedNumber(Concat(report_.name, "#", sections_), report_);
+    FeedInfo& facts = collection_.writer.info().feeds[*feed_];
+    facts.section_of = whole;
+    facts.trusted = false;  // Its feed's facts tell.
+  }
+  return *feed_;
 }
 
 void RuleSink::Note(std::vector<Remark>& remarks, std::string_view reason) {

@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "compile/public_suffixes.h"
+#include "compile/safe_defaults.h"
 #include "db/writer.h"
 #include "feed/entry.h"
 #include "urlsieve/compiler.h"
@@ -19,7 +21,7 @@ namespace urlsieve {
 // What all feeds of one compilation add to.
 struct Collection {
   // The writer's number for the feed of this name, which may be new.
-  uint32_t FeedNumber(const std::string& name);
+  uint32_t FeedNumber(const std::string& name, const FeedReport& report);
 
   CompilerOptions options;
   PublicSuffixes suffixes;
@@ -28,31 +30,54 @@ struct Collection {
   uint64_t rules_read = 0;
 };
 
-// Turns one feed's entries into rules, and keeps its report.
+// Turns one feed's entries into listings, and keeps its report.
 class RuleSink : public feed::Sink {
  public:
-  // `report` has the feed's name, and says whether it allows.
+  // `report` has the feed's name and role, and whether the user trusts it.
   RuleSink(Collection& collection, FeedReport& report);
 
   void AddVerbatim(std::string_view entry,
                    const feed::Statement& statement) override;
   void Skip(std::string_view reason) override;
+  void Warn(std::string_view reason) override;
   void StartSection() override;
   bool failed() const override { return !status_.ok(); }
 
-  const absl::Status& status() const { return status_; }
+  // Call it once the report has the feed's format. Settles whether the feed is
+  // taken at its word, and so what becomes of its dangerous rules.
+  absl::Status Finish();
+
   uint64_t exceptions() const { return exceptions_; }
 
  private:
-  void SettleScope(db::ParsedEntry& parsed);
+  // A dangerous rule, until the whole feed has been read.
+  struct Deferred {
+    Danger danger;
+    rule::ListingView listing;  // Its views are stale; the next two hold them.
+    std::string text;
+    Details details;
+    uint64_t line_number;
+    std::string line;
+  };
+
+  RuleKind KindOf(const feed::Statement& statement) const;
+  rule::DetailsView WithinLimits(const Details& details);
+  bool MayBeTyped() const;
+  void Distrust(Danger danger, rule::ListingView listing);
+  void Take(Danger danger, const rule::ListingView& listing);
   void Note(std::vector<Remark>& remarks, std::string_view reason);
+  uint32_t FeedNumber();
 
   Collection& collection_;
   FeedReport& report_;
-  std::string feed_name_;
-  std::optional<uint32_t> feed_;  // A feed exists from its first rule on.
+  std::optional<uint32_t> feed_;  // A section exists from its first rule on.
   uint32_t sections_ = 1;
+  uint64_t entries_ = 0;
+  uint64_t skips_ = 0;
   uint64_t exceptions_ = 0;
+  std::vector<Deferred> deferred_;
+  MajorSiteCoverage major_sites_;
+  absl::flat_hash_set<std::string> held_;
   std::string scratch_;
   absl::Status status_;
 };

@@ -5,12 +5,16 @@ target_sources(
           catalog.cc
           database.cc
           exact_rules.cc
+          feed_facts.cc
           header.cc
           host_map.cc
           key_set.cc
+          listing_merger.cc
           local_storage.cc
+          pattern_table.cc
           range_table.cc
           reader.cc
-          rule.cc
+          record.cc
           rule_sorter.cc
+          version1.cc
           writer.cc)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "db/header.h"
 
@@ -58,8 +59,9 @@ RecordEncoder::RecordEncoder(std::span<const std::string> suffixes) {
   }
 }
 
-void RecordEncoder::Append(std::string_view text, uint32_t tag,
-                           std::string& out) {
+void RecordEncoder::Append(std::string_view text, uint32_t attributes,
+                           std::string_view extra, std::string& out) {
+  if (std::exchange(text_, text) == text) text = {};
   const size_t suffix = SuffixOf(text).size();
   const auto code =
       suffix == 0 ? codes_.end()
@@ -67,16 +69,12 @@ void RecordEncoder::Append(std::string_view text, uint32_t tag,
                                 (64 - 8 * suffix));
   const bool shortened = code != codes_.end();
   if (shortened) text.remove_suffix(suffix - 1);
-  AppendVarint(text.size() * 2 + (tag != tag_ ? 1 : 0), out);
-  if (tag != tag_) AppendVarint(tag, out);
-  tag_ = tag;
+  const bool changes = std::exchange(attributes_, attributes) != attributes;
+  AppendVarint(text.size() * 2 + (changes ? 1 : 0), out);
+  if (changes) AppendVarint(attributes, out);
   out += text;
   if (shortened) out.back() = code->second;
-}
-
-std::string RecordCursor::Text() const {
-  const auto [stem, suffix] = Parts();
-  return std::string(stem).append(suffix);
+  if (!extra.empty()) AppendSized(extra, out);
 }
 
 }  // namespace urlsieve::db

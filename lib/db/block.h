@@ -1,7 +1,7 @@
 // A block: a few hundred bytes of exact rules, and a checksum.
 //
-// A record is a rule's text and its tag. Canonical text is ASCII, so a last
-// byte from 0x80 up stands for one of the catalog's suffixes, such as ".com".
+// Canonical text is ASCII, so a last byte from 0x80 up stands for one of the
+// catalog's suffixes, such as ".com".
 #ifndef URLSIEVE_DB_BLOCK_H_
 #define URLSIEVE_DB_BLOCK_H_
 
@@ -14,6 +14,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/bytes.h"
 #include "base/internal.h"
+#include "db/catalog.h"
 
 namespace urlsieve::db {
 
@@ -35,34 +36,50 @@ class RecordEncoder {
   // `suffixes` are from ChooseSuffixes.
   explicit RecordEncoder(std::span<const std::string> suffixes);
 
-  void StartBlock() { tag_ = 0; }
-  void Append(std::string_view text, uint32_t tag, std::string& out);
+  void StartBlock() {
+    attributes_ = 0;
+    text_ = {};
+  }
+  // `text` must last until the next call.
+  void Append(std::string_view text, uint32_t attributes,
+              std::string_view extra, std::string& out);
 
  private:
   absl::flat_hash_map<uint64_t, char> codes_;  // By a suffix's bytes.
-  uint32_t tag_ = 0;
+  // Of the record before.
+  uint32_t attributes_ = 0;
+  std::string_view text_;
 };
 
 // Steps through the records of a verified block.
 class RecordCursor {
  public:
-  RecordCursor(std::string_view block, std::span<const std::string> suffixes)
+  RecordCursor(std::string_view block, const Catalog& catalog)
       : in_(block.substr(0, block.size() - kChecksumBytes)),
-        suffixes_(suffixes) {}
+        catalog_(catalog),
+        attributes_(catalog.attributes.data()) {
+    if (catalog.attributes.empty()) in_.Fail();
+  }
 
   // False at the end, or at a malformed record, which also clears ok().
   bool Next() {
     if (in_.rest().empty()) return false;
     const uint64_t head = in_.Varint();
-    if (head % 2 != 0) tag_ = in_.Varint();
-    stored_ = in_.Bytes(head / 2);
+    if (head % 2 != 0) attributes_ = catalog_.ReadAttributes(in_);
+    if (head / 2 != 0) stored_ = in_.Bytes(head / 2);
     if (stored_.empty()) in_.Fail();
+    if (!in_.ok()) return false;
+    extra_ = attributes_->terms.has_extra ? in_.Sized() : std::string_view();
     return in_.ok();
   }
   bool ok() const { return in_.ok(); }
 
-  uint64_t tag() const { return tag_; }
-  std::string Text() const;
+  const RuleAttributes* attributes() const { return attributes_; }
+  std::string_view extra() const { return extra_; }
+  std::string_view Text(std::string& buffer) const {
+    const auto [stem, suffix] = Parts();
+    return suffix.empty() ? stem : buffer.assign(stem).append(suffix);
+  }
   bool TextIs(std::string_view text) const {
     if (stored_[0] != text[0]) return false;
     const auto [stem, suffix] = Parts();
@@ -72,14 +89,15 @@ class RecordCursor {
  private:
   std::pair<std::string_view, std::string_view> Parts() const {
     const size_t code = static_cast<uint8_t>(stored_.back()) ^ 0x80;
-    if (code >= suffixes_.size()) return {stored_, {}};
-    return {stored_.substr(0, stored_.size() - 1), suffixes_[code]};
+    if (code >= catalog_.suffixes.size()) return {stored_, {}};
+    return {stored_.substr(0, stored_.size() - 1), catalog_.suffixes[code]};
   }
 
   ByteReader in_;
-  std::span<const std::string> suffixes_;
+  const Catalog& catalog_;
+  const RuleAttributes* attributes_;
   std::string_view stored_;
-  uint64_t tag_ = 0;
+  std::string_view extra_;
 };
 
 }  // namespace urlsieve::db

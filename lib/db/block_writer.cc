@@ -9,30 +9,30 @@ namespace urlsieve::db {
 namespace {
 
 // A block ends at the first chance past this size.
-constexpr size_t kBlockBytes = 360;
+constexpr size_t kBlockBytes = 368;
 constexpr size_t kPieceBytes = 1 << 20;
 
 }  // namespace
 
-void BlockWriter::Add(std::span<const Record> records) {
+void BlockWriter::Add(std::span<const NewRecord> records) {
   for (size_t start = 0, end = 0; start < records.size(); start = end) {
     size_t run_bytes = 0;
     for (; end < records.size() && records[end].hash == records[start].hash;
          ++end) {
-      run_bytes += records[end].text.size();
+      run_bytes += records[end].text.size() + records[end].extra.size();
     }
     // A run of one hash is cut only if it starts a block, and never between
     // rules of one text.
     const bool may_cut = run_bytes > kBlockBytes;
     if (may_cut || block_.size() >= kBlockBytes) EndBlock();
     for (size_t i = start; i < end; ++i) {
-      const Record& record = records[i];
+      const NewRecord& record = records[i];
       if (may_cut && block_.size() >= kBlockBytes &&
           record.text != records[i - 1].text) {
         EndBlock();
       }
       if (block_.empty()) first_hash_ = record.hash;
-      encoder_.Append(record.text, record.tag, block_);
+      encoder_.Append(record.text, record.attributes, record.extra, block_);
     }
   }
 }

@@ -11,10 +11,12 @@
 
 namespace urlsieve::db {
 
-struct Record {
+// A record on its way into the file.
+struct NewRecord {
   std::string_view text;
   uint32_t hash;
-  uint32_t tag;
+  uint32_t attributes;  // Their number in the catalog.
+  std::string_view extra;
 };
 
 // Cuts records into the blocks and the index that ExactRules reads.
@@ -24,7 +26,7 @@ class BlockWriter {
       : encoder_(suffixes) {}
 
   // Takes the next records in order. Those of one hash come in one call.
-  void Add(std::span<const Record> records);
+  void Add(std::span<const NewRecord> records);
 
   // Ends the last block, and returns the index section.
   std::string FinishIndex();

@@ -1,4 +1,4 @@
-// The tables that rules refer to by number, and the counts of rules.
+// The tables that records refer to by number.
 #ifndef URLSIEVE_DB_CATALOG_H_
 #define URLSIEVE_DB_CATALOG_H_
 
@@ -8,37 +8,30 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "db/rule.h"
-#include "urlsieve/database.h"
+#include "base/bytes.h"
+#include "db/record.h"
 
 namespace urlsieve::db {
 
-// All of a rule but its text. Few are distinct, so a rule stores a number.
-struct Tag {
-  RuleKind kind = RuleKind::kBlock;
-  Scope scope = Scope::kDomain;
-  std::vector<uint32_t> feeds;  // Ascending.
-
-  bool operator==(const Tag&) const = default;
-
-  template <typename Hasher>
-  friend Hasher AbslHashValue(Hasher hasher, const Tag& tag) {
-    return Hasher::combine(std::move(hasher), tag.kind, tag.scope, tag.feeds);
-  }
-};
-
 struct Catalog {
-  static absl::StatusOr<Catalog> Parse(std::string_view bytes);
+  static absl::StatusOr<Catalog> Parse(std::string_view bytes,
+                                       size_t feed_count);
   std::string Serialize() const;
 
-  // Fills in the feeds and the counts of rules.
-  void Describe(DatabaseInfo& info) const;
+  // Reads the number of a record's attributes. A bad one fails `in`.
+  const RuleAttributes* ReadAttributes(ByteReader& in) const {
+    const uint64_t number = in.Varint();
+    if (number < attributes.size()) return &attributes[number];
+    in.Fail();
+    return nullptr;
+  }
 
-  std::vector<std::string> feed_names;
-  std::vector<Tag> tags;
-  std::vector<uint64_t> rules_by_tag;
-  std::vector<std::string> suffixes;  // See block.h.
+  std::vector<std::string> suffixes = {};  // See block.h.
+  std::vector<RuleAttributes> attributes = {};
 };
+
+// A number that no feed has fails `in`.
+std::vector<uint32_t> ReadFeedNumbers(ByteReader& in, size_t feed_count);
 
 }  // namespace urlsieve::db
 

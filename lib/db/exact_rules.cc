@@ -11,19 +11,19 @@ namespace urlsieve::db {
 namespace {
 
 constexpr size_t kBlocksPerPart = 4;
-constexpr uint64_t kMaxBlockBytes = 16 * kMaxRuleBytes;
+constexpr uint64_t kMaxBlockBytes = 1 << 20;
 constexpr uint64_t kBulkReadBytes = 4 << 20;
 
 size_t PartOf(uint64_t hash, size_t parts) { return hash * parts >> 32; }
 
 }  // namespace
 
-absl::Status ExactRules::LoadIndex(std::string_view index, uint64_t offset) {
+absl::Status ExactRules::LoadIndex(std::string_view index) {
   ByteReader in(index);
   const size_t count = in.Count();
   const size_t parts = count / kBlocksPerPart + 1;
   first_hashes_.resize(count);
-  offsets_.assign(count + 1, offset);
+  offsets_.assign(count + 1, header_.blocks_offset);
   directory_.assign(parts + 1, 0);
   for (size_t i = 0; i < count; ++i) {
     first_hashes_[i] = in.Fixed<uint32_t>();
@@ -73,22 +73,22 @@ void ExactRules::Advance(Scratch::Search& search, const BlockRead& read) const {
   lookup.status = read.status;
   if (!read.status.ok()) return;
 
-  RecordCursor record(read.bytes, catalog_.suffixes);
-  bool is_sound = true;
-  while (is_sound && record.Next()) {
+  RecordCursor record(read.bytes, catalog_);
+  while (record.Next()) {
     if (record.TextIs(lookup.text)) {
-      is_sound = record.tag() < catalog_.tags.size();
-      if (is_sound) lookup.tags.push_back(&catalog_.tags[record.tag()]);
-    } else if (!lookup.tags.empty()) {
+      lookup.found.push_back(
+          {record.attributes(), std::string(record.extra())});
+    } else if (!lookup.found.empty()) {
       break;
     }
   }
-  if (!is_sound || !record.ok()) {
+  if (!record.ok()) {
     lookup.status = Damaged("exact rules");
-  } else if (lookup.tags.empty() && before.high - before.low > 1) {
-    RecordCursor first(read.bytes, catalog_.suffixes);
+  } else if (lookup.found.empty() && before.high - before.low > 1) {
+    RecordCursor first(read.bytes, catalog_);
     first.Next();
-    search = lookup.text < first.Text()
+    std::string buffer;
+    search = lookup.text < first.Text(buffer)
                  ? Scratch::Search{before.low, before.middle(), &lookup}
                  : Scratch::Search{before.middle() + 1, before.high, &lookup};
   }
@@ -145,11 +145,12 @@ absl::Status ExactRules::Verify() const {
 }
 
 absl::Status ExactRules::ForEach(const Visitor& visit) const {
+  std::string text;
   return ForEachBlock([&](std::string_view block) {
-    RecordCursor record(block, catalog_.suffixes);
+    RecordCursor record(block, catalog_);
     while (record.Next()) {
-      if (record.tag() >= catalog_.tags.size()) return Damaged("exact rules");
-      visit(record.Text(), catalog_.tags[record.tag()]);
+      URLSIEVE_TRY(
+          visit({record.Text(text), record.attributes(), record.extra()}));
     }
     return record.ok() ? absl::OkStatus() : Damaged("exact rules");
   });

@@ -32,8 +32,12 @@ struct Lookup {
   std::string_view key;
   std::string_view text;  // The spelling of `key` to look for.
 
-  // The answer: a tag for each rule with this text, or an error.
-  absl::InlinedVector<const Tag*, 1> tags;
+  // The answer: the records that have this text, or an error.
+  struct Found {
+    const RuleAttributes* attributes;
+    std::string extra;
+  };
+  absl::InlinedVector<Found, 1> found;
   absl::Status status;
 };
 
@@ -54,21 +58,21 @@ class ExactRules {
     absl::flat_hash_map<uint32_t, uint32_t> read_of_block;
   };
 
-  using Visitor = std::function<void(std::string_view text, const Tag& tag)>;
+  using Visitor = std::function<absl::Status(const Record&)>;
 
   // `catalog` and `storage` must outlive this.
   ExactRules(const Header& header, const Catalog& catalog,
              const Storage& storage)
       : header_(header), catalog_(catalog), storage_(storage) {}
 
-  // The blocks run from `offset` to the end of the file.
-  absl::Status LoadIndex(std::string_view index, uint64_t offset);
+  absl::Status LoadIndex(std::string_view index);
 
   // Answers all of `lookups`, asking the storage for their blocks together.
   void Find(std::span<Lookup> lookups, Scratch& scratch,
             Accesses& accesses) const;
 
   absl::Status Verify() const;
+  // Stops at the first error.
   absl::Status ForEach(const Visitor& visit) const;
 
   size_t block_count() const { return first_hashes_.size(); }

@@ -2,17 +2,15 @@
 
 #include <xxhash.h>
 
-#include <cstddef>
-
 #include "base/bytes.h"
 #include "base/strings.h"
+#include "db/version1.h"
 
 namespace urlsieve::db {
 namespace {
 
-uint64_t ChecksumOf(const Header& header) {
-  return Checksum(header.bytes().substr(0, offsetof(Header, checksum)));
-}
+constexpr std::string_view kMagic = "URLSIEVE";
+constexpr size_t kTagBytes = 4;
 
 }  // namespace
 
@@ -27,38 +25,93 @@ absl::Status Damaged(std::string_view part) {
 absl::StatusOr<Header> Header::Parse(std::string_view bytes,
                                      uint64_t file_size) {
   if (bytes.empty()) return absl::InvalidArgumentError("the file is empty");
-  ByteReader start(bytes);
-  if (start.Fixed<decltype(magic)>() != Header().magic) {
+  ByteReader in(bytes);
+  if (in.Bytes(kMagic.size()) != kMagic) {
     return absl::InvalidArgumentError(
         "not a urlsieve database; `urlsieve compile` makes one from a list");
   }
-  if (const auto version = start.Fixed<uint32_t>(); version > kFormatVersion) {
-    return absl::UnimplementedError(Concat(
-        "format version ", version,
-        " needs a newer urlsieve; this one reads version ", kFormatVersion));
+  Header header;
+  header.version = in.Fixed<uint32_t>();
+  if (header.version > kFormatVersion) {
+    return absl::UnimplementedError(
+        Concat("format version ", header.version,
+               " needs a newer urlsieve; this one reads up to version ",
+               kFormatVersion));
   }
-  if (bytes.size() < sizeof(Header)) {
+  header.hash_mask = in.Fixed<uint32_t>();
+  header.id = in.Fixed<uint64_t>();
+  header.file_size = in.Fixed<uint64_t>();
+  if (header.version == 1) {
+    version1::ReadRestOfHeader(in, header);
+  } else {
+    header.blocks_offset = in.Fixed<uint64_t>();
+    header.directory = {kBytes, in.Fixed<uint32_t>(), in.Fixed<uint64_t>()};
+  }
+  const size_t covered = bytes.size() - in.rest().size();
+  const auto checksum = in.Fixed<uint64_t>();
+  if (!in.ok()) {
     return absl::DataLossError("the file is truncated in its header");
   }
-
-  const auto header = LoadFixed<Header>(bytes.data());
-  if (header.checksum != ChecksumOf(header)) return Damaged("header");
+  if (checksum != Checksum(bytes.substr(0, covered))) return Damaged("header");
   if (file_size != header.file_size) {
     return absl::DataLossError(Concat(
         file_size < header.file_size ? "the file is truncated"
                                      : "the file is too long",
         ": ", file_size, " bytes where its header says ", header.file_size));
   }
-  uint64_t left = file_size - sizeof(Header);
-  for (const Extent& section : header.sections) {
-    if (section.size > left) return Damaged("header");
-    left -= section.size;
+  if (header.directory.offset + header.directory.size > header.blocks_offset ||
+      header.blocks_offset > file_size) {
+    return Damaged("header");
   }
   return header;
 }
 
-void Header::Seal() { checksum = ChecksumOf(*this); }
+std::string Header::Serialize() const {
+  std::string out(kMagic);
+  AppendFixed(version, out);
+  AppendFixed(hash_mask, out);
+  AppendFixed(id, out);
+  AppendFixed(file_size, out);
+  AppendFixed(blocks_offset, out);
+  AppendFixed<uint32_t>(directory.size, out);
+  AppendFixed(directory.checksum, out);
+  AppendFixed(Checksum(out), out);
+  return out;
+}
 
-std::string_view Header::bytes() const { return AsBytes(std::span(this, 1)); }
+absl::StatusOr<std::vector<Section>> Header::ParseDirectory(
+    std::string_view bytes) const {
+  std::vector<Section> sections;
+  uint64_t offset = directory.offset + directory.size;
+  if (version == 1) {
+    sections = version1::ParseDirectory(bytes);
+    offset = version1::kHeaderBytes;
+  } else {
+    for (ByteReader in(bytes); !in.rest().empty();) {
+      sections.push_back({std::string(in.Bytes(kTagBytes)),
+                          {0, in.Varint(), in.Fixed<uint64_t>()}});
+      if (!in.ok()) return Damaged("directory");
+    }
+  }
+  for (auto& [tag, extent] : sections) {
+    if (offset > blocks_offset || extent.size > blocks_offset - offset) {
+      return Damaged("directory");
+    }
+    extent.offset = offset;
+    offset += extent.size;
+  }
+  if (offset != blocks_offset) return Damaged("directory");
+  return sections;
+}
+
+std::string SerializeDirectory(std::span<const Section> sections) {
+  std::string out;
+  for (const auto& [tag, extent] : sections) {
+    out += tag;
+    AppendVarint(extent.size, out);
+    AppendFixed(extent.checksum, out);
+  }
+  return out;
+}
 
 }  // namespace urlsieve::db

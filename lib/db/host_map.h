@@ -84,6 +84,10 @@ class HostHash {
   Mark query_mark(size_t path_size) const {
     return Mix(path_size, 2).MarkOf(3);
   }
+  // Some pattern on this name has an anchor that goes on past the name.
+  Mark anchors_mark() const { return Mix(0, 3).MarkOf(3); }
+  // One such anchor has this size.
+  Mark anchor_mark(size_t key_size) const { return Mix(key_size, 4).MarkOf(5); }
 
  private:
   explicit HostHash(uint64_t value) : value_(value) {}

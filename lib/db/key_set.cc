@@ -6,7 +6,7 @@
 #include "base/bytes.h"
 #include "base/status.h"
 #include "db/header.h"
-#include "db/rule.h"
+#include "rule/rule.h"
 #include "url/percent.h"
 #include "url/quick_check.h"
 
@@ -45,7 +45,7 @@ KeySetBuilder::KeySetBuilder(size_t most_rules) {
   marks_.reserve(most_rules);
 }
 
-void KeySetBuilder::Add(std::string_view text) {
+void KeySetBuilder::Add(std::string_view text, bool is_anchor) {
   longest_key_ = std::max(longest_key_, text.size());
   // Most rules are a site's name, where lookups start, so they need no mark.
   if (const url::QuickHost quick = url::FindQuickHost(text);
@@ -53,17 +53,20 @@ void KeySetBuilder::Add(std::string_view text) {
     keys_.push_back(text);
     return;
   }
-  const std::string_view host = HostOf(text);
+  const std::string_view host = rule::HostOf(text);
   const bool has_path = host.size() < text.size();
   const HostHash hash = MarkWayTo(host, marks_);
   if (has_path) marks_.push_back(hash.paths_mark());
-  if (const size_t query = text.find('?', host.size()); query != text.npos) {
-    marks_.push_back(hash.query_mark(query - host.size()));
-  }
-  if (has_path || host.size() > kLongestPlainName) {
+  if (has_path && is_anchor) {
+    marks_.push_back(hash.anchors_mark());
+    marks_.push_back(hash.anchor_mark(text.size()));
+  } else if (has_path || host.size() > kLongestPlainName) {
     marks_.push_back(hash.size_mark(text.size()));
+    if (const size_t query = text.find('?', host.size()); query != text.npos) {
+      marks_.push_back(hash.query_mark(query - host.size()));
+    }
   }
-  if (IsOneLabel(host)) {
+  if (rule::IsOneLabel(host)) {
     top_level_[std::string(host)] |= !has_path;
     if (!has_path) return;
   }

@@ -1,5 +1,5 @@
-// What is held in memory of the block rules' keys, or of the allow rules'.
-// A rule's key is its text with the case folded.
+// What is held in memory of the keys of one side's records. A record's key is
+// its text with the case folded.
 #ifndef URLSIEVE_DB_KEY_SET_H_
 #define URLSIEVE_DB_KEY_SET_H_
 
@@ -39,14 +39,18 @@ struct KeySet {
   TopLevelNames top_level;
   LabelSet top_level_bits;  // The same, but quick to ask.
   size_t longest_key = 0;
+  bool has_patterns = false;
 };
 
 class KeySetBuilder {
  public:
   explicit KeySetBuilder(size_t most_rules);
 
-  // `text` is a rule's, and must outlive the builder.
-  void Add(std::string_view text);
+  // `text` is a record's, and must outlive the builder. The anchor of a pattern
+  // may end anywhere in a segment or a parameter.
+  void Add(std::string_view text, bool is_anchor);
+
+  bool empty() const { return longest_key_ == 0; }
 
   // The two sections that KeySet::Parse reads. Unless `choice` pins its size,
   // the filter has 12 bits a key, and no fewer than `least_bits`.

@@ -1,6 +1,4 @@
 // A database in a file, and one in memory.
-#include <filesystem>
-#include <optional>
 #include <utility>
 
 #include "base/file.h"
@@ -70,36 +68,10 @@ class InMemory : public Storage {
   std::string bytes_;
 };
 
-class AtPath : public Origin {
- public:
-  explicit AtPath(std::string path) : name_(std::move(path)) {
-    // A daemon may change its directory before it reloads.
-    std::error_code ignored;
-    path_ = std::filesystem::absolute(name_, ignored);
-  }
-
-  std::string name() const override { return name_; }
-
-  absl::StatusOr<std::unique_ptr<Storage>> OpenIfChanged() override {
-    URLSIEVE_ASSIGN(File file, File::Open(path_));
-    opened_ = file.version();
-    if (opened_ == accepted_) return nullptr;
-    return std::make_unique<InFile>(std::move(file));
-  }
-
-  void Accept() override { accepted_ = opened_; }
-
- private:
-  std::string name_;
-  std::string path_;
-  std::optional<File::Version> opened_;
-  std::optional<File::Version> accepted_;
-};
-
 }  // namespace
 
-std::unique_ptr<Origin> FileOrigin(std::string path) {
-  return std::make_unique<AtPath>(std::move(path));
+std::unique_ptr<Storage> FileStorage(File file) {
+  return std::make_unique<InFile>(std::move(file));
 }
 
 std::unique_ptr<Storage> MemoryStorage(std::string bytes) {

@@ -8,6 +8,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "db/block_writer.h"
+#include "db/catalog.h"
+#include "rule/listing.h"
 #include "url/address.h"
 
 namespace urlsieve::db {
@@ -15,17 +18,20 @@ namespace urlsieve::db {
 // The address ranges of a database, which are held in memory.
 class RangeTable {
  public:
-  struct Entry {
-    url::AddressRange range;
-    uint32_t tag = 0;
-    int32_t parent = -1;  // The nearest earlier entry that contains this one.
-  };
-
-  static std::string Serialize(std::vector<Entry> entries);
+  static std::string Serialize(std::span<const NewRecord> records);
+  // `catalog` must outlive the table.
   static absl::StatusOr<RangeTable> Parse(std::string_view bytes,
-                                          size_t tag_count);
+                                          const Catalog& catalog);
 
-  const std::vector<Entry>& entries() const { return entries_; }
+  bool empty() const { return entries_.empty(); }
+  size_t memory_bytes() const;
+
+  // `visit` takes a listing with no feed, and the attributes that name them.
+  template <typename Visit>
+  void ForEach(const Visit& visit) const {
+    for (const Entry& entry : entries_)
+      visit(ListingAt(entry), *entry.attributes);
+  }
 
   template <typename Visit>
   void ForEachContaining(const url::AddressRange& address,
@@ -37,12 +43,24 @@ class RangeTable {
         [&](const Entry& entry) { return !(address < entry.range); });
     for (int32_t i = after - entries_.begin() - 1; i >= 0;
          i = entries_[i].parent) {
-      if (entries_[i].range.Contains(address)) visit(entries_[i]);
+      const Entry& entry = entries_[i];
+      if (entry.range.Contains(address))
+        visit(ListingAt(entry), *entry.attributes);
     }
   }
 
  private:
+  struct Entry {
+    url::AddressRange range;
+    const RuleAttributes* attributes = nullptr;
+    int32_t parent = -1;  // The nearest earlier entry that contains this one.
+    uint32_t extra = 0;   // Where it is in `extras_`, if there is one.
+  };
+
+  rule::ListingView ListingAt(const Entry& entry) const;
+
   std::vector<Entry> entries_;
+  std::string extras_;
 };
 
 }  // namespace urlsieve::db

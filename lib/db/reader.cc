@@ -1,30 +1,21 @@
 #include "db/reader.h"
 
 #include <algorithm>
-#include <array>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "base/status.h"
+#include "db/feed_facts.h"
+#include "db/version1.h"
 
 namespace urlsieve::db {
-namespace {
 
-constexpr std::array<std::string_view, kSectionCount> kSectionNames = {
-    "catalog",      "ranges",           "filter", "key shapes",
-    "allow filter", "allow key shapes", "index"};
-
-}  // namespace
-
-absl::StatusOr<Reader::Shared> Reader::OpenIfChanged(Origin& origin,
-                                                     bool preload) {
-  absl::StatusOr<std::unique_ptr<Storage>> storage = origin.OpenIfChanged();
-  URLSIEVE_TRY(About(origin.name(), storage.status()));
-  if (*storage == nullptr) return nullptr;
+absl::StatusOr<Reader::Shared> Reader::Open(std::unique_ptr<Storage> storage,
+                                            std::string name) {
   std::shared_ptr<Reader> reader(
-      new Reader(*std::move(storage), origin.name()));
-  URLSIEVE_TRY(About(origin.name(), reader->Load()));
-  absl::StatusOr<Shared> ready = preload ? Preload(reader) : reader;
-  if (ready.ok()) origin.Accept();
-  return ready;
+      new Reader(std::move(storage), std::move(name)));
+  URLSIEVE_TRY(About(reader->name_, reader->Load()));
+  return reader;
 }
 
 absl::StatusOr<Reader::Shared> Reader::FromBytes(std::string bytes,
@@ -48,47 +39,109 @@ absl::StatusOr<Reader::Shared> Reader::Preload(const Shared& reader) {
   return copy;
 }
 
+absl::StatusOr<std::string> Reader::ReadVerified(const Extent& extent,
+                                                 std::string_view part) const {
+  URLSIEVE_ASSIGN(std::string bytes,
+                  storage_->Read(extent.offset, extent.size));
+  if (Checksum(bytes) != extent.checksum) return Damaged(part);
+  return bytes;
+}
+
+absl::StatusOr<Reader::Sections> Reader::ReadSections() const {
+  URLSIEVE_ASSIGN(const std::string bytes,
+                  ReadVerified(header_.directory, "directory"));
+  URLSIEVE_ASSIGN(const std::vector<Section> directory,
+                  header_.ParseDirectory(bytes));
+  Sections sections;
+  for (const auto& [tag, extent] : directory) {
+    const auto* const type =
+        std::ranges::find(kSectionTypes, tag, &SectionType::tag);
+    if (type != std::end(kSectionTypes)) {
+      URLSIEVE_ASSIGN(sections[type->tag], ReadVerified(extent, type->name));
+    } else if (!absl::ascii_islower(tag[0])) {
+      return absl::UnimplementedError(
+          Concat("section ", absl::CHexEscape(tag), " needs a newer urlsieve"));
+    }
+  }
+  return sections;
+}
+
 absl::Status Reader::Load() {
   const uint64_t size = storage_->size();
   URLSIEVE_ASSIGN(const std::string start,
-                  storage_->Read(0, std::min<uint64_t>(size, sizeof(Header))));
+                  storage_->Read(0, std::min<uint64_t>(size, kStartBytes)));
   URLSIEVE_ASSIGN(header_, Header::Parse(start, size));
+  URLSIEVE_ASSIGN(Sections sections, ReadSections());
+  const auto section = [&sections](const SectionType& type) -> std::string& {
+    return sections[type.tag];
+  };
 
-  std::array<std::string, kSectionCount> sections;
-  uint64_t offset = sizeof(Header);
-  for (size_t i = 0; i < kSectionCount; ++i) {
-    URLSIEVE_ASSIGN(sections[i],
-                    storage_->Read(offset, header_.sections[i].size));
-    if (Checksum(sections[i]) != header_.sections[i].checksum) {
-      return Damaged(kSectionNames[i]);
-    }
-    offset += sections[i].size();
+  if (header_.version == 1) {
+    URLSIEVE_ASSIGN(catalog_, version1::ParseCatalog(section(kCatalog), info_));
+  } else {
+    URLSIEVE_TRY(ParseFeedFacts(section(kFeeds), info_));
+    URLSIEVE_ASSIGN(catalog_,
+                    Catalog::Parse(section(kCatalog), info_.feeds.size()));
   }
-  URLSIEVE_ASSIGN(catalog_, Catalog::Parse(sections[kCatalog]));
-  URLSIEVE_ASSIGN(ranges_,
-                  RangeTable::Parse(sections[kRanges], catalog_.tags.size()));
-  URLSIEVE_ASSIGN(block_keys_, KeySet::Parse(std::move(sections[kBlockFilter]),
-                                             sections[kBlockShapes]));
-  URLSIEVE_ASSIGN(allow_keys_, KeySet::Parse(std::move(sections[kAllowFilter]),
-                                             sections[kAllowShapes]));
-  URLSIEVE_TRY(exact_rules_.LoadIndex(sections[kIndex], offset));
+  URLSIEVE_ASSIGN(ranges_, RangeTable::Parse(section(kRanges), catalog_));
+  URLSIEVE_TRY(exact_rules_.LoadIndex(section(kIndex)));
+  pattern_bytes_ = std::move(section(kPatterns));
+  URLSIEVE_TRY(LoadSide(Side::kThreat, std::move(section(kThreatFilter)),
+                        section(kThreatShapes)));
+  URLSIEVE_TRY(LoadSide(Side::kAllow, std::move(section(kAllowFilter)),
+                        section(kAllowShapes)));
 
   info_.format_version = header_.version;
   info_.id = header_.id;
   info_.file_bytes = size;
   info_.blocks = exact_rules_.block_count();
-  info_.memory_bytes = offset - sections[kIndex].size() -
-                       sections[kRanges].size() + exact_rules_.memory_bytes() +
-                       std::span(ranges_.entries()).size_bytes();
-  catalog_.Describe(info_);
+  info_.memory_bytes += header_.blocks_offset - section(kIndex).size() -
+                        section(kRanges).size() + exact_rules_.memory_bytes() +
+                        ranges_.memory_bytes();
   return absl::OkStatus();
 }
 
-absl::Status Reader::ForEachRule(const ExactRules::Visitor& visit) const {
-  for (const RangeTable::Entry& entry : ranges_.entries()) {
-    visit(url::ToString(entry.range), catalog_.tags[entry.tag]);
+absl::Status Reader::LoadSide(Side side, std::string filter,
+                              std::string_view shapes) {
+  PatternTable& patterns = patterns_[static_cast<int>(side)];
+  URLSIEVE_ASSIGN(patterns,
+                  PatternTable::Parse(pattern_bytes_, catalog_, side));
+  info_.memory_bytes += patterns.memory_bytes();
+
+  if (side == Side::kAllow && shapes.empty()) return absl::OkStatus();
+  URLSIEVE_ASSIGN(KeySet keys, KeySet::Parse(std::move(filter), shapes));
+  if (side == Side::kAllow && keys.empty()) return absl::OkStatus();
+  keys.has_patterns =
+      std::ranges::any_of(catalog_.attributes, [side](const auto& attributes) {
+        return attributes.terms.side() == side &&
+               attributes.terms.form == rule::Form::kSitePattern;
+      });
+  keys_[static_cast<int>(side)] = std::move(keys);
+  return absl::OkStatus();
+}
+
+absl::Status Reader::ForEachListing(
+    const std::function<void(const rule::ListingView&)>& visit) const {
+  const auto visit_feeds = [&visit](rule::ListingView listing,
+                                    const RuleAttributes& attributes) {
+    for (const uint32_t feed : attributes.feeds) {
+      listing.feed = feed;
+      visit(listing);
+    }
+  };
+  ranges_.ForEach(visit_feeds);
+  for (const PatternTable& table : patterns_) {
+    for (const auto& [listing, attributes] : table.entries()) {
+      visit_feeds(listing, *attributes);
+    }
   }
-  return About(name_, exact_rules_.ForEach(visit));
+  std::string buffer;
+  return About(name_, exact_rules_.ForEach([&](const Record& record) {
+    const std::optional<rule::ListingView> listing = ListingOf(record, buffer);
+    if (!listing) return Damaged("exact rules");
+    visit_feeds(*listing, *record.attributes);
+    return absl::OkStatus();
+  }));
 }
 
 }  // namespace urlsieve::db

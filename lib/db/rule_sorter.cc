@@ -6,8 +6,9 @@
 #include <cstring>
 #include <new>
 #include <numeric>
-#include <tuple>
 #include <utility>
+
+#include "urlsieve/listing.h"
 
 namespace urlsieve::db {
 namespace {
@@ -17,15 +18,15 @@ static_assert(kMaxRuleBytes - 1 <= UINT16_MAX);
 constexpr size_t kFirstChunkBytes = 256;
 constexpr size_t kLargestChunkBytes = 16 << 10;
 
-size_t BytesFor(size_t text_size) {
-  return (sizeof(Listing) + text_size + alignof(Listing) - 1) &
-         -alignof(Listing);
+size_t BytesFor(std::string_view text, std::string_view extra) {
+  const size_t extra_size = extra.empty() ? 0 : sizeof(uint32_t) + extra.size();
+  return (sizeof(PackedListing) + text.size() + extra_size +
+          alignof(PackedListing) - 1) &
+         -alignof(PackedListing);
 }
 
-bool Precedes(const Listing* a, const Listing* b) {
-  if (a->hash != b->hash) return a->hash < b->hash;
-  return std::tuple(a->text(), a->kind, a->scope, a->feed) <
-         std::tuple(b->text(), b->kind, b->scope, b->feed);
+bool Precedes(const PackedListing* a, const PackedListing* b) {
+  return a->hash != b->hash ? a->hash < b->hash : a->text() < b->text();
 }
 
 }  // namespace
@@ -40,10 +41,10 @@ RuleSorter::Chunk RuleSorter::NewChunk(size_t size) {
   return {slab_.data + std::exchange(slab_.used, slab_.used + size), 0, size};
 }
 
-void RuleSorter::Add(uint32_t hash, const Rule& rule, RuleKind kind,
-                     uint32_t feed) {
+void RuleSorter::Add(uint32_t hash, uint32_t feed, uint16_t terms,
+                     std::string_view text, std::string_view extra) {
   std::vector<Chunk>& part = parts_[hash >> (32 - kPartBits)];
-  const size_t size = BytesFor(rule.text.size());
+  const size_t size = BytesFor(text, extra);
   if (part.empty() || part.back().size - part.back().used < size) {
     const size_t usual = part.empty() ? kFirstChunkBytes : 2 * part.back().size;
     part.push_back(
@@ -52,35 +53,40 @@ void RuleSorter::Add(uint32_t hash, const Rule& rule, RuleKind kind,
   Chunk& chunk = part.back();
   char* const place = chunk.data + std::exchange(chunk.used, chunk.used + size);
   __builtin_prefetch(place + size, /*rw=*/1);
-  new (place) Listing{hash, feed, static_cast<uint16_t>(rule.text.size() - 1),
-                      kind, rule.scope};
-  std::memcpy(place + sizeof(Listing), rule.text.data(), rule.text.size());
+  new (place)
+      PackedListing{hash, feed, static_cast<uint16_t>(text.size() - 1), terms};
+  char* const end = std::ranges::copy(text, place + sizeof(PackedListing)).out;
+  if (extra.empty()) return;
+  const uint32_t extra_size = extra.size();
+  std::memcpy(end, &extra_size, sizeof extra_size);
+  std::ranges::copy(extra, end + sizeof extra_size);
 }
 
 void RuleSorter::ForEachPart(
-    const std::function<void(std::span<const Listing* const>)>& visit) const {
-  std::vector<const Listing*> listings;
-  std::vector<const Listing*> sorted;
+    const std::function<void(std::span<const PackedListing* const>)>& visit)
+    const {
+  std::vector<const PackedListing*> listings;
+  std::vector<const PackedListing*> sorted;
   std::vector<uint32_t> ends;
   for (const std::vector<Chunk>& part : parts_) {
     listings.clear();
     for (const Chunk& chunk : part) {
       for (size_t at = 0; at < chunk.used;
-           at += BytesFor(listings.back()->text().size())) {
-        listings.push_back(
-            std::launder(reinterpret_cast<const Listing*>(chunk.data + at)));
+           at += BytesFor(listings.back()->text(), listings.back()->extra())) {
+        listings.push_back(std::launder(
+            reinterpret_cast<const PackedListing*>(chunk.data + at)));
       }
     }
     // A counting sort by the next bits of the hash leaves bins of one or two.
     const uint64_t bins = 2 * listings.size();
-    const auto bin = [bins](const Listing* listing) {
+    const auto bin = [bins](const PackedListing* listing) {
       return (listing->hash << kPartBits) * bins >> 32;
     };
     ends.assign(bins + 1, 0);
-    for (const Listing* listing : listings) ++ends[bin(listing) + 1];
+    for (const PackedListing* listing : listings) ++ends[bin(listing) + 1];
     std::partial_sum(ends.begin(), ends.end(), ends.begin());
     sorted.resize(listings.size());
-    for (const Listing* listing : listings) {
+    for (const PackedListing* listing : listings) {
       sorted[ends[bin(listing)]++] = listing;
     }
     for (size_t start = 0, end = 0; start < sorted.size(); start = end) {

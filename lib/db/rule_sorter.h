@@ -11,33 +11,41 @@
 #include <string_view>
 #include <vector>
 
-#include "db/rule.h"
+#include "base/bytes.h"
 
 namespace urlsieve::db {
 
-// One feed's listing of one rule. Its text follows it in memory.
-struct Listing {
+// One listing, in the terms of a record. Its text follows it in memory, and
+// then the size and the bytes of its extra, if it has one.
+struct PackedListing {
+  bool has_extra() const { return terms % 2 != 0; }
   std::string_view text() const {
     return {reinterpret_cast<const char*>(this + 1), last + size_t{1}};
+  }
+  std::string_view extra() const {
+    if (!has_extra()) return {};
+    const char* const size = text().data() + text().size();
+    return {size + sizeof(uint32_t), LoadFixed<uint32_t>(size)};
   }
 
   uint32_t hash;
   uint32_t feed;
-  uint16_t last;  // The index of the text's last byte.
-  RuleKind kind;
-  Scope scope;
+  uint16_t last;   // The index of the text's last byte.
+  uint16_t terms;  // From Terms::Pack().
 };
 
 // Listings are dealt into parts by their hash as they come. A part then fits
 // the processor's cache while it is sorted and written.
 class RuleSorter {
  public:
-  void Add(uint32_t hash, const Rule& rule, RuleKind kind, uint32_t feed);
+  void Add(uint32_t hash, uint32_t feed, uint16_t terms, std::string_view text,
+           std::string_view extra);
 
-  // Visits the parts in order, each sorted by hash, text, kind, scope and feed.
+  // Visits the parts in order, each sorted by hash and then by text.
   // The listings last as long as the sorter.
   void ForEachPart(
-      const std::function<void(std::span<const Listing* const>)>& visit) const;
+      const std::function<void(std::span<const PackedListing* const>)>& visit)
+      const;
 
  private:
   static constexpr int kPartBits = 8;

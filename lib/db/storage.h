@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "base/file.h"
 
 namespace urlsieve::db {
 
@@ -48,23 +49,7 @@ class Storage {
                           Accesses& accesses) const = 0;
 };
 
-// A place where new versions of a database appear. Used by one thread at a
-// time.
-class Origin {
- public:
-  virtual ~Origin() = default;
-
-  // For error messages, so it holds no secret.
-  virtual std::string name() const = 0;
-
-  // The version that is there now, or null if that is the accepted one.
-  virtual absl::StatusOr<std::unique_ptr<Storage>> OpenIfChanged() = 0;
-
-  // Says that the version opened last was whole, and is in use.
-  virtual void Accept() = 0;
-};
-
-std::unique_ptr<Origin> FileOrigin(std::string path);
+std::unique_ptr<Storage> FileStorage(File file);
 
 // Hands out blocks unverified: the caller verifies them all, once.
 std::unique_ptr<Storage> MemoryStorage(std::string bytes);

@@ -9,7 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "base/internal.h"
-#include "db/rule.h"
+#include "rule/listing.h"
 #include "urlsieve/database.h"
 
 namespace urlsieve::db {
@@ -30,18 +30,26 @@ class URLSIEVE_INTERNAL Writer {
   explicit Writer(uint32_t hash_mask = UINT32_MAX);
   ~Writer();
 
-  // Returns the number by which Add() knows the feed.
+  // Returns the number by which listings name the feed.
   uint32_t AddFeed(std::string name);
 
-  // Copies a rule that ParseEntry gave. Fails past kMaxRules.
-  absl::Status Add(const Rule& rule, RuleKind kind, uint32_t feed);
+  // For the feeds' facts and the Public Suffix List. Finish() counts the rules.
+  DatabaseInfo& info();
 
+  // Copies a listing of a rule that rule::Parse gave. Fails past kMaxRules.
+  absl::Status Add(const rule::ListingView& listing);
+
+  // Fails if the patterns are past a limit.
   absl::StatusOr<Image> Finish(const FilterChoice& filter) &&;
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
+
+// The same listings behind another filter, in the present format and in memory.
+URLSIEVE_INTERNAL absl::StatusOr<Database> WithFilter(
+    const Database& database, const FilterChoice& filter);
 
 }  // namespace urlsieve::db
 

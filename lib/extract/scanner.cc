@@ -11,8 +11,9 @@ namespace {
 
 // A reading that is no URL at all counts for less than a clean one.
 int Gravity(const Result& result) {
-  return result.verdict == Verdict::kInvalid ? -1
-                                             : static_cast<int>(result.verdict);
+  return result.verdict == Verdict::kInvalid
+             ? -1
+             : urlsieve::Gravity(result.verdict);
 }
 
 }  // namespace

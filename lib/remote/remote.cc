@@ -11,6 +11,7 @@
 #include "db/header.h"
 #include "db/reader.h"
 #include "db/storage.h"
+#include "live/origin.h"
 #include "remote/backoff.h"
 #include "remote/client.h"
 #include "remote/remote_storage.h"
@@ -26,7 +27,7 @@ constexpr int kPollsPerHeader = 3;
 constexpr std::chrono::seconds kRecheckInterval(1);
 constexpr size_t kVersionsRemembered = 4;
 
-class AtUrl : public db::Origin {
+class AtUrl : public live::Origin {
  public:
   explicit AtUrl(const Endpoint& endpoint)
       : client_(std::make_shared<Client>(endpoint)) {}
@@ -55,7 +56,7 @@ class AtUrl : public db::Origin {
   const RemoteOptions& options() const { return client_->endpoint().options; }
 
   absl::StatusOr<std::unique_ptr<db::Storage>> Poll(bool trusts_etag) {
-    Exchange start{.size = sizeof(db::Header),
+    Exchange start{.size = db::kStartBytes,
                    .unless_etag = trusts_etag ? accepted_etag_ : ""};
     client_->Run({&start, 1});
     URLSIEVE_TRY(start.status);
@@ -68,10 +69,8 @@ class AtUrl : public db::Origin {
 
     URLSIEVE_ASSIGN(const db::Header header,
                     db::Header::Parse(start.body, start.file_size));
-    uint64_t download_size = 0;
-    for (const auto& section : header.sections) download_size += section.size;
-    URLSIEVE_TRY(CheckDownloadSize(download_size, options()));
-    URLSIEVE_TRY(AdmitDownload(header.checksum));
+    URLSIEVE_TRY(CheckDownloadSize(header.blocks_offset, options()));
+    URLSIEVE_TRY(AdmitDownload(header.id));
 
     opened_ = std::make_shared<Version>();
     opened_->header = std::move(start.body);
@@ -134,7 +133,7 @@ absl::StatusOr<Screener> OpenRemote(const std::string& url,
                                     const RemoteOptions& remote,
                                     const ScreenerOptions& options) {
   return remote::OpenAt<Screener>(url, remote, [&](auto origin) {
-    return Screener::Follow(std::move(origin), options);
+    return live::Access::Follow(std::move(origin), options);
   });
 }
 
@@ -143,9 +142,9 @@ absl::StatusOr<Database> OpenRemoteDatabase(const std::string& url,
   URLSIEVE_ASSIGN(
       db::Reader::Shared reader,
       remote::OpenAt<db::Reader::Shared>(url, remote, [](auto origin) {
-        return db::Reader::OpenIfChanged(*origin, /*preload=*/false);
+        return live::LoadIfChanged(*origin, /*preload=*/false);
       }));
-  return Database(std::move(reader));
+  return db::Access::DatabaseOf(std::move(reader));
 }
 
 }  // namespace urlsieve

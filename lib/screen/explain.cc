@@ -21,7 +21,7 @@ std::vector<Explanation::Key> ExplainKeys(url::Url& url,
   const size_t asked = keys.size();
   ListKeys(url, nullptr, pool, keys);
 
-  std::vector<std::pair<Specificity, Explanation::Key>> ranked;
+  std::vector<std::pair<rule::Specificity, Explanation::Key>> ranked;
   for (size_t i = 0; i < keys.size(); ++i) {
     const Key& key = keys[i];
     const auto same = [&](const Key& other) {
@@ -32,7 +32,8 @@ std::vector<Explanation::Key> ExplainKeys(url::Url& url,
         i < asked
             ? AnswerOf(key.skips_filter || set.filter->MayContain(key.folded))
             : Answer::kNoSuchShape;
-    ranked.push_back({key.specificity, {std::string(key.folded), answer}});
+    ranked.push_back(
+        {rule::SpecificityOf({key.folded}), {std::string(key.folded), answer}});
   }
   std::sort(ranked.begin(), ranked.end(), [](const auto& a, const auto& b) {
     return std::tie(a.first, a.second.text) < std::tie(b.first, b.second.text);
@@ -54,31 +55,27 @@ std::vector<Explanation::Key> ExplainKeys(url::Url& url,
 
 }  // namespace
 
-std::vector<Explanation::Layer> Matcher::Explain() {
+std::vector<Explanation::Link> Matcher::Explain() {
   // Screening had no need of the allow rules of a link that is not listed.
-  for (Link& link : links_) link.is_listed = true;
-  for (Layer* layer : {&database_, &overrides_}) FindAllowRules(*layer);
+  for (Link& link : links_) link.is_listed = link.invalid.ok();
+  FindAllowRules();
   RankMatches();
 
-  std::vector<Explanation::Layer> layers;
+  std::vector<Explanation::Link> told;
   for (uint32_t link = 0; link < links_.size(); ++link) {
-    if (!url_.Parse(links_[link].text).ok()) continue;
-    Explanation::Layer& layer = layers.emplace_back();
-    layer.canonical_url = url_.ToString();
-    layer.keys = rules_->bit_file != nullptr
-                     ? ExplainKeys(url_, *rules_->bit_file)
-                     : ExplainKeys(url_, rules_->database->block_keys());
-    const std::span<const Match> matches = links_[link].matches;
-    for (const Match& match : matches) {
-      Explanation::Match& told = layer.matches.emplace_back();
-      told.rule = db::PrintRule(match.rule());
-      told.kind = match.tag->kind;
-      ListFeeds(match, {&match, 1}, told.feeds);
-      told.overridden = told.kind == RuleKind::kBlock &&
-                        FindOverride(match, matches) != nullptr;
+    if (!links_[link].invalid.ok()) continue;
+    Select(link);
+    Explanation::Link& account = told.emplace_back();
+    account.canonical_url = url_.ToString();
+    account.keys =
+        rules_->bit_file != nullptr
+            ? ExplainKeys(url_, *rules_->bit_file)
+            : ExplainKeys(url_, *rules_->database->keys(db::Side::kThreat));
+    for (const Match& match : links_[link].matches) {
+      account.matches.push_back(match.ToListing());
     }
   }
-  return layers;
+  return told;
 }
 
 }  // namespace urlsieve::screen

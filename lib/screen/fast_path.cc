@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "db/rule.h"
+#include "rule/rule.h"
 #include "urlsieve/url.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -175,7 +175,7 @@ HWY_EXPORT(ClearsOne);
 HWY_EXPORT(ClearMany);
 
 void WatchList::Add(std::string_view host) {
-  if (db::IsOneLabel(host)) {
+  if (rule::IsOneLabel(host)) {
     top_level.Add(host);
   } else {
     const db::HostHash hash = db::MarkWayTo(host, marks);

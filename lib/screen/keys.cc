@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "db/rule.h"
-#include "url/address.h"
 #include "url/host.h"
 #include "url/percent.h"
 
@@ -28,9 +26,8 @@ class KeyLister {
         longest_(set != nullptr ? set->longest_key : kLongestUnguidedKey) {}
 
   void List() {
-    if (const auto address = url::ParseHostAddress(host_)) {
-      AddName({0, static_cast<uint32_t>(address->length),
-               db::HostHash().Then(host_)});
+    if (url::IsAddress(host_)) {
+      AddName({0, db::HostHash().Then(host_)});
       return;
     }
     size_t start = db::LastLabel(host_);
@@ -42,7 +39,7 @@ class KeyLister {
       hash = hash.Then(name);
       // An address has no subdomains, though a name can end like one.
       if (!url::IsAddress(name)) {
-        AddName({start, static_cast<uint32_t>(name.size()), hash});
+        AddName({start, hash});
       }
       if (!Has(hash.subdomains_mark())) break;
     }
@@ -52,7 +49,6 @@ class KeyLister {
   // The host, or one of its parents.
   struct Name {
     size_t start;
-    uint32_t specificity;
     db::HostHash hash;
   };
 
@@ -60,6 +56,12 @@ class KeyLister {
   struct Spelling {
     const std::string* text = nullptr;
     const std::string* folded = nullptr;
+  };
+
+  // One of the URL's paths, and its spellings without and with the query.
+  struct Path {
+    std::string_view text;
+    Spelling* spellings;
   };
 
   bool Has(db::Mark mark) const {
@@ -74,8 +76,7 @@ class KeyLister {
     }
     const auto found = set_->top_level.find(label);
     if (found == set_->top_level.end()) return;
-    const Name name{start, static_cast<uint32_t>(label.size()),
-                    db::HostHash().Then(label)};
+    const Name name{start, db::HostHash().Then(label)};
     if (found->second) AddBareKey(name).skips_filter = true;
     if (Has(name.hash.paths_mark())) AddPaths(name);
   }
@@ -90,52 +91,67 @@ class KeyLister {
 
   Key& AddBareKey(const Name& name) {
     const std::string_view text = host_.substr(name.start);
-    return keys_.emplace_back(
-        Key{text, text, {name.specificity, 0, 0}, kEveryPath, name.start == 0});
+    return keys_.emplace_back(Key{text, text});
   }
 
   void AddPaths(const Name& name) {
     const url::Paths& paths = url_.paths();
-    if (paths.unresolved.empty()) {
-      AddPath(name, paths.resolved, kEveryPath);
-    } else {
-      AddPath(name, paths.resolved, kResolvedPath);
-      AddPath(name, paths.unresolved, kUnresolvedPath);
-    }
+    AddPath(name, {WithoutLastSlash(paths.resolved), spellings_[0]});
+    if (paths.unresolved.empty()) return;
+    AddPath(name, {WithoutLastSlash(paths.unresolved), spellings_[1]});
   }
 
-  void AddPath(const Name& name, std::string_view path, PathSet paths) {
-    path = WithoutLastSlash(path);
+  void AddPath(const Name& name, const Path& path) {
+    const size_t name_size = host_.size() - name.start;
+    const size_t path_size = path.text.size();
     // False once keys have grown longer than any rule.
-    const auto add = [&](uint32_t path_size, uint32_t query_size) {
-      const size_t size = host_.size() - name.start + path_size + query_size;
-      if (size > longest_) return false;
-      if (!Has(name.hash.size_mark(size))) return true;
-      const Spelling& spelling = Spell(path, paths, query_size > 0);
-      keys_.push_back(
-          {std::string_view(*spelling.text).substr(name.start, size),
-           std::string_view(*spelling.folded).substr(name.start, size),
-           {name.specificity, path_size, query_size},
-           paths,
-           name.start == 0});
+    const auto add = [&](size_t tail_size) {
+      if (name_size + tail_size > longest_) return false;
+      if (Has(name.hash.size_mark(name_size + tail_size))) {
+        AddSlice(name, path, tail_size);
+      }
       return true;
     };
-    for (size_t end = 0; end < path.size();) {
-      end = std::min(path.find('/', end + 1), path.size());
-      if (!add(end, 0)) return;
+    if (set_ != nullptr && set_->has_patterns &&
+        Has(name.hash.anchors_mark())) {
+      AddAnchors(name, path);
     }
-    if (!Has(name.hash.query_mark(path.size()))) return;
+    for (size_t end = 0; end < path_size;) {
+      end = std::min(path.text.find('/', end + 1), path_size);
+      if (!add(end)) return;
+    }
+    if (!Has(name.hash.query_mark(path_size))) return;
     const std::string_view query = url_.query().value_or("");
-    for (size_t end = 0; add(path.size(), 1 + end) && end < query.size();) {
+    for (size_t end = 0; add(path_size + 1 + end) && end < query.size();) {
       end = std::min(query.find('&', end + 1), query.size());
     }
   }
 
-  const Spelling& Spell(std::string_view path, PathSet paths, bool with_query) {
-    Spelling& spelling = spellings_[paths == kUnresolvedPath][with_query];
+  // A pattern's anchor may end at any byte.
+  void AddAnchors(const Name& name, const Path& path) {
+    const size_t name_size = host_.size() - name.start;
+    const size_t tail_size =
+        path.text.size() + (url_.query() ? 1 + url_.query()->size() : 0);
+    const size_t most = std::min(name_size + tail_size, longest_);
+    for (size_t size = name_size + 1; size <= most; ++size) {
+      if (Has(name.hash.anchor_mark(size)))
+        AddSlice(name, path, size - name_size);
+    }
+  }
+
+  void AddSlice(const Name& name, const Path& path, size_t tail_size) {
+    const Spelling& spelling = Spell(path, tail_size > path.text.size());
+    const size_t size = host_.size() - name.start + tail_size;
+    keys_.push_back(
+        {std::string_view(*spelling.text).substr(name.start, size),
+         std::string_view(*spelling.folded).substr(name.start, size)});
+  }
+
+  const Spelling& Spell(const Path& path, bool with_query) {
+    Spelling& spelling = path.spellings[with_query];
     if (spelling.text != nullptr) return spelling;
     std::string& text =
-        pool_.Next().assign(host_).append(path.substr(0, longest_));
+        pool_.Next().assign(host_).append(path.text.substr(0, longest_));
     if (with_query) {
       text.append("?").append(url_.query().value_or("").substr(0, longest_));
     }

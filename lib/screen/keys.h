@@ -1,8 +1,7 @@
-// The keys of a URL: the texts that a rule must have to match it.
+// The keys of a URL: the texts by which the rules that cover it are found.
 #ifndef URLSIEVE_SCREEN_KEYS_H_
 #define URLSIEVE_SCREEN_KEYS_H_
 
-#include <compare>
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -14,32 +13,9 @@
 
 namespace urlsieve::screen {
 
-// How much of a URL a rule pins down. Compares by host, then path, then query.
-struct Specificity {
-  uint32_t host = 0;   // Bytes of a name, or bits of an address.
-  uint32_t path = 0;   // Bytes.
-  uint32_t query = 0;  // Bytes, with the '?'.
-
-  auto operator<=>(const Specificity&) const = default;
-
-  bool AtLeast(const Specificity& other) const {
-    return host >= other.host && path >= other.path && query >= other.query;
-  }
-};
-
-// A URL may have two paths (see url::Paths). These are sets of them.
-enum PathSet : uint8_t {
-  kResolvedPath = 1,
-  kUnresolvedPath = 2,
-  kEveryPath = 3
-};
-
 struct Key {
-  std::string_view text;    // As the URL spells it.
-  std::string_view folded;  // As the filter knows it.
-  Specificity specificity;
-  PathSet paths = kEveryPath;
-  bool is_whole_host = false;
+  std::string_view text;      // As the URL spells it.
+  std::string_view folded;    // As the filter knows it.
   bool skips_filter = false;  // See db::TopLevelNames.
 };
 

@@ -1,6 +1,7 @@
 #include "screen/matcher.h"
 
 #include <algorithm>
+#include <ctime>
 
 #include "absl/container/fixed_array.h"
 #include "base/status.h"
@@ -12,23 +13,47 @@ namespace {
 
 // Bounds the work on a URL whose every wrapper has several readings.
 constexpr size_t kMaxWrappedLinks = 256;
-constexpr size_t kBytesPerWrappedLink =
-    128 << 10;  // A longer one counts as several.
+// A longer one counts as several.
+constexpr size_t kBytesPerWrappedLink = 128 << 10;
 
 constexpr size_t kLongestOrdinaryUrl = 16 << 10;
+
+using db::Side;
+
+// A link's listings join those of the links that wrap it.
+void AddListings(std::span<const Match> matches,
+                 std::vector<Listing>& listings) {
+  for (const Match& match : matches) {
+    if (!match.is_threat()) continue;
+    Listing listing = match.ToListing();
+    // Only a short list is worth searching for a repeat.
+    if (listings.size() < 64 && std::ranges::count(listings, listing) > 0)
+      continue;
+    listings.push_back(std::move(listing));
+  }
+  if (!std::ranges::is_partitioned(listings, &Listing::stands)) {
+    std::ranges::stable_partition(listings, &Listing::stands);
+  }
+}
 
 }  // namespace
 
 void Matcher::Run(const Rules& rules, std::span<const Request> requests) {
   rules_ = &rules;
   requests_ = requests;
-  database_.Reset(rules.database.get());
-  overrides_.Reset(rules.overrides.get());
+  const size_t databases = rules.database != nullptr ? 1 : 0;
+  layers_.resize(databases + rules.overrides.layers.size());
+  for (size_t i = 0; Layer & layer : layers_) {
+    layer.reader = i < databases ? rules.database.get()
+                                 : rules.overrides.layers[i - databases].get();
+    layer.keys.clear();
+    layer.key_links.clear();
+    ++i;
+  }
   links_.clear();
   costs_.assign(requests.size(), {});
   matches_.clear();
   accesses_ = {};
-
   was_replaced_ = false;
   pool_.Clear();
 
@@ -36,32 +61,34 @@ void Matcher::Run(const Rules& rules, std::span<const Request> requests) {
     links_.push_back({requests[i].url, i});
   }
   for (uint32_t link = 0; link < links_.size(); ++link) Visit(link);
-  for (Layer* layer : {&database_, &overrides_}) {
-    if (!layer->keys.empty()) {
-      Confirm(*layer, layer->reader->block_keys(), false);
-    }
-  }
+  for (Layer& layer : layers_) Confirm(layer, Side::kThreat);
   if (!matches_.empty()) {
-    for (Layer* layer : {&database_, &overrides_}) FindAllowRules(*layer);
+    FindAllowRules();
     RankMatches();
   }
   for (uint32_t link = 0; link < links_.size(); ++link) Decide(link);
 }
 
+void Matcher::Select(uint32_t link) {
+  if (std::exchange(selected_, link) != link) {
+    url_.Parse(links_[link].text).IgnoreError();
+  }
+}
+
 void Matcher::Visit(uint32_t link) {
+  selected_ = link;
   links_[link].invalid = url_.Parse(links_[link].text);
   if (!links_[link].invalid.ok()) return;
   is_bloated_ |= links_[link].text.size() > kLongestOrdinaryUrl;
   links_[link].is_prose = url_.LooksLikeProse();
-  for (Layer* layer : {&database_, &overrides_}) {
-    if (layer->reader == nullptr) continue;
-    MatchRanges(link, *layer);
-    AddKeys(link, layer->reader->block_keys(), *layer);
+  for (Layer& layer : layers_) {
+    MatchRanges(link, layer);
+    Search(link, layer, Side::kThreat);
   }
   if (rules_->bit_file != nullptr) {
     for (const std::string& key : BitFileKeys(url_)) {
       if (!rules_->bit_file->MayContain(key)) continue;
-      links_[link].block_error =
+      ErrorOf(link, Side::kThreat) =
           absl::UnavailableError("a bit file holds no exact rules");
     }
   }
@@ -77,7 +104,7 @@ void Matcher::Unwrap(uint32_t link) {
     costs_[request].wrapped_links += 1 + target.size() / kBytesPerWrappedLink;
     if (depth > url::kMaxWrapDepth ||
         costs_[request].wrapped_links > kMaxWrappedLinks) {
-      links_[link].block_error = absl::ResourceExhaustedError(
+      ErrorOf(link, Side::kThreat) = absl::ResourceExhaustedError(
           Concat("past the limit of ", kMaxWrappedLinks, " wrapped links, ",
                  url::kMaxWrapDepth, " deep"));
       return;
@@ -86,35 +113,60 @@ void Matcher::Unwrap(uint32_t link) {
   }
 }
 
+// Adds a match for each feed, and says whether the listing is in force.
+bool Matcher::AddMatches(Match match, const db::RuleAttributes& attributes) {
+  rule::ListingView& listing = match.listing;
+  if (listing.details.expires != 0 &&
+      listing.details.HasExpired(std::time(nullptr))) {
+    return false;
+  }
+  listing.hold = listing.HoldOn(url_.host());
+  links_[match.link].is_listed |= match.is_threat();
+  for (const uint32_t feed : attributes.feeds) {
+    listing.feed = feed;
+    matches_.push_back(match);
+  }
+  return true;
+}
+
+// Finds the ranges of both sides.
 void Matcher::MatchRanges(uint32_t link, const Layer& layer) {
   const db::RangeTable& ranges = layer.reader->ranges();
-  if (ranges.entries().empty()) return;
+  if (ranges.empty()) return;
   const auto address = url::ParseHostAddress(url_.host());
   if (!address) return;
-  ranges.ForEachContaining(*address, [&](const db::RangeTable::Entry& entry) {
-    const db::Tag& tag = layer.reader->catalog().tags[entry.tag];
-    links_[link].is_listed |= tag.kind == RuleKind::kBlock;
-    matches_.push_back({link,
-                        layer.reader,
-                        &tag,
-                        pool_.Next() = url::ToString(entry.range),
-                        {static_cast<uint32_t>(entry.range.length), 0, 0},
-                        kEveryPath});
+  ranges.ForEachContaining(*address, [&](const rule::ListingView& listing,
+                                         const db::RuleAttributes& attributes) {
+    AddMatches({listing, layer.reader, link, rule::Coverage::kEveryPath},
+               attributes);
   });
 }
 
-void Matcher::AddKeys(uint32_t link, const db::KeySet& set, Layer& layer) {
-  ListKeys(url_, &set, pool_, layer.keys);
-  layer.key_links.resize(layer.keys.size(), link);
+// Matches the patterns that name no site, and lists the keys for Confirm().
+void Matcher::Search(uint32_t link, Layer& layer, Side side) {
+  const db::PatternTable& patterns = layer.reader->patterns(side);
+  if (!patterns.set().empty()) {
+    ErrorOf(link, side)
+        .Update(patterns.set().Match(
+            url_, costs_[links_[link].request].patterns, pattern_scratch_));
+    for (const auto [pattern, coverage] : pattern_scratch_.hits) {
+      const auto& [listing, attributes] = patterns.entries()[pattern];
+      AddMatches({listing, layer.reader, link, coverage}, *attributes);
+    }
+  }
+  if (const db::KeySet* const set = layer.reader->keys(side)) {
+    ListKeys(url_, set, pool_, layer.keys);
+    layer.key_links.resize(layer.keys.size(), link);
+  }
 }
 
 // Asks the filter about the layer's keys, and looks up those that pass.
-void Matcher::Confirm(Layer& layer, const db::KeySet& set,
-                      bool for_allow_rules) {
+void Matcher::Confirm(Layer& layer, Side side) {
+  if (layer.keys.empty()) return;
   filter_keys_.clear();
   for (const Key& key : layer.keys) filter_keys_.push_back(key.folded);
   absl::FixedArray<bool, 1024> passed(filter_keys_.size());
-  set.filter->MayContainBatch(filter_keys_, passed);
+  layer.reader->keys(side)->filter->MayContainBatch(filter_keys_, passed);
 
   lookups_.clear();
   lookup_keys_.clear();
@@ -129,7 +181,7 @@ void Matcher::Confirm(Layer& layer, const db::KeySet& set,
     lookup_keys_.resize(lookups_.size(), i);
   }
 
-  if (rules_->filter_only && &layer == &database_) {
+  if (rules_->filter_only && layer.reader == rules_->database.get()) {
     static const auto* const kUnread = new absl::Status(
         absl::UnavailableError("the exact rules were not consulted"));
     for (db::Lookup& lookup : lookups_) lookup.status = *kUnread;
@@ -137,47 +189,64 @@ void Matcher::Confirm(Layer& layer, const db::KeySet& set,
     layer.reader->exact_rules().Find(lookups_, scratch_, accesses_);
   }
   for (size_t i = 0; i < lookups_.size(); ++i) {
-    TakeAnswer(layer, lookup_keys_[i], lookups_[i], for_allow_rules);
+    TakeAnswer(layer.key_links[lookup_keys_[i]], layer, side, lookups_[i]);
   }
-  layer.Reset(layer.reader);
+  layer.keys.clear();
+  layer.key_links.clear();
 }
 
-void Matcher::TakeAnswer(const Layer& layer, size_t key_index,
-                         const db::Lookup& lookup, bool for_allow_rules) {
-  const Key& key = layer.keys[key_index];
-  const uint32_t index = layer.key_links[key_index];
-  Link& link = links_[index];
-  Cost unused;
-  Cost& cost = &layer == &database_ ? costs_[link.request] : unused;
-  cost.looked = true;
-  if (!lookup.status.ok()) {
-    (for_allow_rules ? link.allow_error : link.block_error) =
-        rules_->filter_only ? lookup.status
-                            : About(layer.reader->name(), lookup.status);
-    cost.failed = true;
-    was_replaced_ |= absl::IsAborted(lookup.status);
-    return;
+void Matcher::TakeAnswer(uint32_t link, const Layer& layer, Side side,
+                         db::Lookup& lookup) {
+  bool found = false;
+  absl::Status error = rules_->filter_only
+                           ? lookup.status
+                           : About(layer.reader->name(), lookup.status);
+  for (auto& [attributes, extra] : lookup.found) {
+    if (!error.ok()) break;
+    if (attributes->terms.side() != side) continue;
+    db::Record record{lookup.text, attributes};
+    if (!extra.empty()) record.extra = pool_.Next() = std::move(extra);
+    const absl::StatusOr<bool> matches = TakeRecord(link, layer, record);
+    found |= matches.value_or(false);
+    error = matches.status();
   }
-  for (const db::Tag* tag : lookup.tags) {
-    if ((tag->kind != RuleKind::kBlock) != for_allow_rules) continue;
-    if (tag->scope == db::Scope::kHostOnly && !key.is_whole_host) continue;
-    matches_.push_back(
-        {index, layer.reader, tag, lookup.text, key.specificity, key.paths});
-    link.is_listed = true;
-    cost.found = true;
+  if (layer.reader == rules_->database.get()) {
+    Cost& cost = costs_[links_[link].request];
+    cost.looked = true;
+    cost.found |= found;
+    cost.failed |= !error.ok();
   }
+  was_replaced_ |= absl::IsAborted(error);
+  ErrorOf(link, side).Update(std::move(error));
 }
 
-// Allow rules have a filter of their own, asked only about listed URLs. In the
-// main one, a list of popular sites would send most traffic to disk.
-void Matcher::FindAllowRules(Layer& layer) {
-  if (layer.reader == nullptr || layer.reader->allow_keys().empty()) return;
-  for (uint32_t link = 0; link < links_.size(); ++link) {
-    if (links_[link].is_listed && url_.Parse(links_[link].text).ok()) {
-      AddKeys(link, layer.reader->allow_keys(), layer);
+// A key only leads to a record. This says whether its rule covers the link.
+absl::StatusOr<bool> Matcher::TakeRecord(uint32_t link, const Layer& layer,
+                                         const db::Record& record) {
+  const std::optional<rule::ListingView> listing =
+      db::ListingOf(record, pool_.Next());
+  if (!listing) return About(layer.reader->name(), db::Damaged("exact rules"));
+  if (listing->rule.is_pattern()) {
+    URLSIEVE_TRY(
+        costs_[links_[link].request].patterns.Spend(links_[link].text.size()));
+  }
+  Select(link);
+  const rule::Coverage coverage = rule::Covers(listing->rule, url_);
+  return coverage != rule::Coverage::kNone &&
+         AddMatches({*listing, layer.reader, link, coverage},
+                    *record.attributes);
+}
+
+void Matcher::FindAllowRules() {
+  for (Layer& layer : layers_) {
+    if (layer.reader->info().allow_rules == 0) continue;
+    for (uint32_t link = 0; link < links_.size(); ++link) {
+      if (!links_[link].is_listed) continue;
+      Select(link);
+      Search(link, layer, Side::kAllow);
     }
+    Confirm(layer, Side::kAllow);
   }
-  Confirm(layer, layer.reader->allow_keys(), true);
 }
 
 void Matcher::RankMatches() {
@@ -197,11 +266,15 @@ void Matcher::RankMatches() {
 
 void Matcher::Decide(uint32_t index) {
   const Link& link = links_[index];
-
-  Ruling ruling = Rule(link.matches);
-  // A block that stands is certain, whatever other block rules were missed.
-  absl::Status cause =
-      ruling.verdict == Verdict::kBlocked ? link.allow_error : link.block_error;
+  Ruling ruling = RulingOn(link.matches);
+  // A block that stands is certain, whatever other threats were missed.
+  absl::Status cause;
+  if (ruling.verdict != Verdict::kBlocked)
+    cause = ErrorOf(index, Side::kThreat);
+  if (ruling.verdict == Verdict::kBlocked ||
+      ruling.verdict == Verdict::kFlagged) {
+    cause.Update(ErrorOf(index, Side::kAllow));
+  }
   if (!cause.ok()) {
     ruling = {Verdict::kMaybe};
   } else if (link.depth == 0 && !link.is_listed &&
@@ -212,13 +285,18 @@ void Matcher::Decide(uint32_t index) {
   }
 
   Result& result = *requests_[link.request].result;
-  if (link.depth > 0 && ruling.verdict <= result.verdict) return;
+  if (link.depth == 0) result.listings.clear();
+  if (link.is_listed) AddListings(link.matches, result.listings);
+  if (link.depth > 0 && Gravity(ruling.verdict) <= Gravity(result.verdict))
+    return;
   result.verdict = ruling.verdict;
   result.cause = std::move(cause);
   result.rule.clear();
   result.feeds.clear();
+  result.reason = {};
   if (ruling.match == nullptr) return;
-  db::AppendRule(ruling.match->rule(), result.rule);
+  ruling.match->listing.rule.AppendTo(result.rule);
+  result.reason = rule::ReasonFor(ruling.match->listing.hold);
   ListFeeds(*ruling.match, link.matches, result.feeds);
 }
 

@@ -3,6 +3,7 @@
 #ifndef URLSIEVE_SCREEN_MATCHER_H_
 #define URLSIEVE_SCREEN_MATCHER_H_
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -42,7 +43,7 @@ class Matcher {
   bool is_bloated() const { return is_bloated_; }
 
   // Needs the rules to be alive too.
-  std::vector<Explanation::Layer> Explain();
+  std::vector<Explanation::Link> Explain();
 
  private:
   // A request's URL, or a link that it wraps. Requests come first, in order.
@@ -51,10 +52,10 @@ class Matcher {
     uint32_t request;
     int depth = 0;
     bool is_prose = false;
-    bool is_listed = false;  // A block rule matches.
+    bool is_listed = false;  // Something blocks or logs it.
     absl::Status invalid = {};
-    absl::Status block_error = {};  // Why a block rule may have been missed.
-    absl::Status allow_error = {};
+    // Why a listing may have been missed, by side.
+    std::array<absl::Status, 2> errors = {absl::OkStatus(), absl::OkStatus()};
     std::span<Match> matches = {};
   };
 
@@ -64,29 +65,33 @@ class Matcher {
     bool found = false;
     bool failed = false;
     uint32_t wrapped_links = 0;
+    rule::PatternBudget patterns;
   };
 
-  // The database or the overrides, and the keys to ask it about.
+  // The database or an override, and the keys to ask it about.
   struct Layer {
-    void Reset(const db::Reader* next) {
-      reader = next;
-      keys.clear();
-      key_links.clear();
-    }
-
     const db::Reader* reader = nullptr;
     std::vector<Key> keys;
     std::vector<uint32_t> key_links;
   };
 
+  absl::Status& ErrorOf(uint32_t link, db::Side side) {
+    return links_[link].errors[static_cast<int>(side)];
+  }
+
+  // Makes `url_` that of a link which is valid.
+  void Select(uint32_t link);
   void Visit(uint32_t link);
   void Unwrap(uint32_t link);
   void MatchRanges(uint32_t link, const Layer& layer);
-  void AddKeys(uint32_t link, const db::KeySet& set, Layer& layer);
-  void Confirm(Layer& layer, const db::KeySet& set, bool for_allow_rules);
-  void TakeAnswer(const Layer& layer, size_t key_index,
-                  const db::Lookup& lookup, bool for_allow_rules);
-  void FindAllowRules(Layer& layer);
+  void Search(uint32_t link, Layer& layer, db::Side side);
+  void Confirm(Layer& layer, db::Side side);
+  void TakeAnswer(uint32_t link, const Layer& layer, db::Side side,
+                  db::Lookup& lookup);
+  absl::StatusOr<bool> TakeRecord(uint32_t link, const Layer& layer,
+                                  const db::Record& record);
+  bool AddMatches(Match match, const db::RuleAttributes& attributes);
+  void FindAllowRules();
   void RankMatches();
   void Decide(uint32_t index);
 
@@ -94,14 +99,15 @@ class Matcher {
   std::span<const Request> requests_;
   std::vector<Link> links_;
   std::vector<Cost> costs_;
-  Layer database_;
-  Layer overrides_;
+  std::vector<Layer> layers_;
   std::vector<Match> matches_;
   db::Accesses accesses_;
   bool is_bloated_ = false;
   bool was_replaced_ = false;
 
   url::Url url_;
+  uint32_t selected_ = 0;  // The link that `url_` holds.
+  rule::PatternSet::Scratch pattern_scratch_;
   TextPool pool_;
   std::vector<std::string_view> filter_keys_;
   std::vector<db::Lookup> lookups_;

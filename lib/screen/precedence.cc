@@ -6,80 +6,100 @@
 namespace urlsieve::screen {
 namespace {
 
-bool SameRule(const Match& a, const Match& b) {
-  return a.tag->kind == b.tag->kind && a.tag->scope == b.tag->scope &&
-         a.text == b.text;
-}
-
 // Among equally specific rules a case-sensitive one comes first, since upper
 // case sorts before lower.
 bool Outranks(const Match& a, const Match& b) {
-  return std::tie(b.specificity, a.text, a.tag->kind, b.tag->scope,
-                  a.database->info().id) < std::tie(a.specificity, b.text,
-                                                    b.tag->kind, a.tag->scope,
-                                                    b.database->info().id);
+  const auto rank = [](const Match& own, const Match& other) {
+    const rule::ListingView& listing = own.listing;
+    return std::tuple(other.specificity, listing.rule.text, listing.kind,
+                      other.listing.rule.scope, listing.rule.form,
+                      own.database->info().id, listing.feed, listing.important,
+                      listing.hold);
+  };
+  return rank(a, b) < rank(b, a);
 }
 
-}  // namespace
-
-std::span<Match> Rank(std::span<Match> matches) {
-  if (matches.size() < 2) return matches;
-  std::sort(matches.begin(), matches.end(), Outranks);
-  size_t kept = 1;
-  for (const Match& match : matches.subspan(1)) {
-    Match& last = matches[kept - 1];
-    if (last.tag == match.tag && last.text == match.text) {
-      last.paths = static_cast<PathSet>(last.paths | match.paths);
-    } else {
-      matches[kept++] = match;
-    }
-  }
-  return matches.first(kept);
-}
-
-const Match* FindOverride(const Match& block, std::span<const Match> matches) {
-  // An exception speaks for its own feeds only, so it may take several.
-  std::vector<uint32_t> excepted;
+const Match* FindOverride(const Match& threat, std::span<const Match> matches) {
   for (const Match& allow : matches) {
-    if (allow.tag->kind == RuleKind::kBlock || allow.paths != kEveryPath ||
-        !allow.specificity.AtLeast(block.specificity)) {
+    if (allow.is_threat() || allow.coverage != rule::Coverage::kEveryPath) {
       continue;
     }
-    if (allow.tag->kind == RuleKind::kAllow) return &allow;
-    if (allow.database != block.database) continue;
-    excepted.insert(excepted.end(), allow.tag->feeds.begin(),
-                    allow.tag->feeds.end());
-    std::sort(excepted.begin(), excepted.end());
-    if (std::includes(excepted.begin(), excepted.end(),
-                      block.tag->feeds.begin(), block.tag->feeds.end())) {
+    const bool same_feed =
+        allow.database == threat.database &&
+        allow.database->SpeaksFor(allow.listing.feed, threat.listing.feed);
+    if (rule::Overrides(allow.listing, threat.listing, same_feed))
       return &allow;
-    }
   }
   return nullptr;
 }
 
-Ruling Rule(std::span<const Match> matches) {
-  Ruling ruling;
+// Why the most specific rule does not stand. Its feeds may each have made an
+// exception, and then the widest of those is what lets the URL through.
+const Match* WhyAllowed(const Match& first, std::span<const Match> matches) {
+  const Match* widest = nullptr;
   for (const Match& match : matches) {
-    if (match.tag->kind != RuleKind::kBlock) continue;
-    const Match* const allow = FindOverride(match, matches);
-    if (allow == nullptr) return {Verdict::kBlocked, &match};
-    if (ruling.match == nullptr) ruling = {Verdict::kAllowed, allow};
+    if (match.overridden_by != nullptr &&
+        match.listing.rule == first.listing.rule &&
+        (widest == nullptr || match.overridden_by > widest)) {
+      widest = match.overridden_by;
+    }
   }
-  return ruling;
+  return widest != nullptr ? widest : &first;
+}
+
+}  // namespace
+
+Listing Match::ToListing() const {
+  Listing copy = listing.Copy(feed_name());
+  copy.overridden = overridden_by != nullptr;
+  return copy;
+}
+
+std::span<Match> Rank(std::span<Match> matches) {
+  if (matches.size() < 2) return matches;
+  for (Match& match : matches) {
+    match.specificity = rule::SpecificityOf(match.listing.rule);
+  }
+  std::ranges::sort(matches, Outranks);
+  // Two keys may lead to one listing.
+  const auto repeats =
+      std::ranges::unique(matches, [](const Match& a, const Match& b) {
+        return a.database == b.database && !Outranks(a, b);
+      });
+  matches = matches.first(matches.size() - repeats.size());
+  if (std::ranges::all_of(matches, &Match::is_threat)) return matches;
+  for (Match& match : matches) {
+    if (match.is_threat()) match.overridden_by = FindOverride(match, matches);
+  }
+  return matches;
+}
+
+Ruling RulingOn(std::span<const Match> matches) {
+  const Match* first = nullptr;
+  const Match* logged = nullptr;
+  for (const Match& match : matches) {
+    if (!match.is_threat()) continue;
+    if (first == nullptr) first = &match;
+    if (!match.stands()) continue;
+    if (match.listing.kind == RuleKind::kBlock)
+      return {Verdict::kBlocked, &match};
+    if (logged == nullptr) logged = &match;
+  }
+  if (logged != nullptr) return {Verdict::kFlagged, logged};
+  if (first == nullptr) return {};
+  return {Verdict::kAllowed, WhyAllowed(*first, matches)};
 }
 
 void ListFeeds(const Match& match, std::span<const Match> matches,
                std::vector<std::string>& feeds) {
   feeds.clear();
   for (const Match& other : matches) {
-    if (&other != &match && !SameRule(match, other)) continue;
-    const size_t earlier = feeds.size();
-    for (const uint32_t feed : other.tag->feeds) {
-      const std::string& name = other.database->catalog().feed_names[feed];
-      if (std::count(feeds.begin(), feeds.begin() + earlier, name) == 0) {
-        feeds.push_back(name);
-      }
+    const bool is_alike = match.is_threat()
+                              ? other.is_threat()
+                              : other.listing.kind == match.listing.kind;
+    if (is_alike && other.listing.rule == match.listing.rule &&
+        std::ranges::count(feeds, other.feed_name()) == 0) {
+      feeds.push_back(other.feed_name());
     }
   }
 }

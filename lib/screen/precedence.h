@@ -1,43 +1,51 @@
-// Which of the rules that match a URL decides it.
+// Which of the listings that match a URL decides it.
 #ifndef URLSIEVE_SCREEN_PRECEDENCE_H_
 #define URLSIEVE_SCREEN_PRECEDENCE_H_
 
 #include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "db/reader.h"
-#include "screen/keys.h"
+#include "rule/covers.h"
+#include "rule/listing.h"
 #include "urlsieve/result.h"
 
 namespace urlsieve::screen {
 
+// A listing that covers a URL, and has not expired.
 struct Match {
-  db::Rule rule() const { return {text, tag->scope}; }
+  bool is_threat() const { return rule::IsThreat(listing.kind); }
+  const std::string& feed_name() const {
+    return database->info().feeds[listing.feed].name;
+  }
+  bool stands() const {
+    return overridden_by == nullptr && listing.hold == rule::Hold::kNone;
+  }
+  Listing ToListing() const;
 
-  uint32_t link;  // Which URL it matches.
+  rule::ListingView listing;  // Its hold is the one on this URL.
   const db::Reader* database;
-  const db::Tag* tag;
-  std::string_view text;
-  Specificity specificity;
-  PathSet paths;
+  uint32_t link;  // Which URL it matches.
+  rule::Coverage coverage;
+
+  // Rank() sets these.
+  rule::Specificity specificity = {};
+  const Match* overridden_by = nullptr;  // The most specific that does.
 };
 
-// Puts the most specific of one link's matches first, and joins the two of a
-// rule that matches both paths. The functions below take what it returns.
+// Puts the most specific of one link's matches first, drops repeats, and finds
+// what overrides each. The functions below take what it returns.
 std::span<Match> Rank(std::span<Match> matches);
 
-// The allow rule that overrides `block`, or null.
-const Match* FindOverride(const Match& block, std::span<const Match> matches);
-
-// kBlocked, kAllowed or kClean, and the rule that says so.
+// kBlocked, kFlagged, kAllowed or kClean, and the match to name for it.
 struct Ruling {
   Verdict verdict = Verdict::kClean;
   const Match* match = nullptr;
 };
-Ruling Rule(std::span<const Match> matches);
+Ruling RulingOn(std::span<const Match> matches);
 
-// The feeds of a rule, which the database and the overrides may both hold.
+// The feeds of a rule, which several layers may hold.
 void ListFeeds(const Match& match, std::span<const Match> matches,
                std::vector<std::string>& feeds);
 

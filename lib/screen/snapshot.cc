@@ -5,25 +5,31 @@
 
 namespace urlsieve::screen {
 
-absl::Status Rules::SetOverrides(const db::Reader::Shared& reader) {
-  overrides = nullptr;
-  override_hosts = {};
-  if (reader == nullptr) return absl::OkStatus();
-  URLSIEVE_ASSIGN(overrides, db::Reader::Preload(reader));
-  return overrides->exact_rules().ForEach(
-      [&](std::string_view text, const db::Tag& tag) {
-        if (tag.kind == RuleKind::kBlock) override_hosts.Add(db::HostOf(text));
-      });
+absl::Status Overrides::Add(db::Reader::Shared layer) {
+  URLSIEVE_TRY(layer->exact_rules().ForEach([&](const db::Record& record) {
+    if (record.attributes->terms.side() == db::Side::kThreat) {
+      hosts.Add(rule::HostOf(record.text));
+    }
+    return absl::OkStatus();
+  }));
+  layers.push_back(std::move(layer));
+  return absl::OkStatus();
 }
 
 Snapshot::Snapshot(Rules rules_in, uint64_t serial_in)
     : rules(std::move(rules_in)), serial(serial_in) {
   if (rules.database == nullptr) return;
-  WatchList watched = rules.override_hosts;
-  for (const std::string& domain : url::WrapperDomains()) {
-    watched.Add(domain);
-  }
-  fast_path.emplace(rules.database->block_keys(), std::move(watched));
+  WatchList watched = rules.overrides.hosts;
+  for (const std::string& domain : url::WrapperDomains()) watched.Add(domain);
+  fast_path.emplace(*rules.database->keys(db::Side::kThreat),
+                    std::move(watched));
+
+  const auto note_patterns = [this](const db::Reader& layer) {
+    const rule::PatternSet& set = layer.patterns(db::Side::kThreat).set();
+    if (!set.empty()) siteless_patterns.push_back(&set);
+  };
+  note_patterns(*rules.database);
+  for (const auto& layer : rules.overrides.layers) note_patterns(*layer);
 }
 
 }  // namespace urlsieve::screen

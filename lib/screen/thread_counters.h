@@ -31,12 +31,13 @@ struct ThreadCounters {
       return verdicts[static_cast<size_t>(verdict)].get();
     };
     total.blocked += of(Verdict::kBlocked);
+    total.flagged += of(Verdict::kFlagged);
     total.allowed += of(Verdict::kAllowed);
     total.clean += of(Verdict::kClean) + cleared;
     total.maybe += of(Verdict::kMaybe);
     total.invalid += of(Verdict::kInvalid);
-    total.urls = total.blocked + total.allowed + total.clean + total.maybe +
-                 total.invalid;
+    total.urls = total.blocked + total.flagged + total.allowed + total.clean +
+                 total.maybe + total.invalid;
     total.accesses_avoided += accesses_avoided.get() + cleared;
     total.false_positives += false_positives.get();
     total.disk_accesses += disk_accesses.get();
@@ -45,7 +46,7 @@ struct ThreadCounters {
   }
 
   Count cleared_by_fast_path;  // Each is clean, and an access avoided.
-  std::array<Count, 5> verdicts;
+  std::array<Count, 6> verdicts;
   Count accesses_avoided;
   Count false_positives;
   Count disk_accesses;

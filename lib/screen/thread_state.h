@@ -21,6 +21,9 @@ struct alignas(128) ThreadState {
   std::unique_ptr<RecentHosts> recent_hosts;
   uint64_t recent_hosts_serial =
       0;  // Of the snapshot whose fast path answered.
+  bool has_siteless_patterns = false;  // Of that snapshot.
+  url::Url url;
+  rule::PatternSet::Scratch pattern_scratch;
   std::vector<Request> pending;
   std::unique_ptr<Matcher> matcher;
 };
@@ -38,6 +41,7 @@ class Pin {
   Pin(const Pin&) = delete;
   ~Pin() { thread_.in_use.store(nullptr, std::memory_order_release); }
 
+  const Snapshot& operator*() const { return *snapshot_; }
   const Snapshot* operator->() const { return snapshot_; }
 
   // What this very snapshot's fast path has said on this thread.
@@ -45,6 +49,7 @@ class Pin {
     if (thread_.recent_hosts_serial != snapshot_->serial) [[unlikely]] {
       thread_.recent_hosts = std::make_unique<RecentHosts>();
       thread_.recent_hosts_serial = snapshot_->serial;
+      thread_.has_siteless_patterns = !snapshot_->siteless_patterns.empty();
     }
     return *thread_.recent_hosts;
   }

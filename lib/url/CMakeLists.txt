@@ -9,6 +9,7 @@ target_sources(
           idna.cc
           path.cc
           percent.cc
+          private_addresses.cc
           quick_check.cc
           split.cc
           unwrap.cc

@@ -114,6 +114,10 @@ bool AddressRange::Contains(const AddressRange& other) const {
          (other.bits & MaskOf(length)) == bits;
 }
 
+AddressRange AddressRange::Widened(int shorter) const {
+  return {is_v6, bits & MaskOf(shorter), shorter};
+}
+
 std::optional<AddressRange> ParseIpv4(std::string_view text) {
   uint64_t value = 0;
   for (int bits_left = 32; bits_left > 0; bits_left -= 8) {

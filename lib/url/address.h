@@ -20,6 +20,12 @@ struct AddressRange {
 
   bool IsSingle() const { return length == (is_v6 ? 128 : 32); }
   URLSIEVE_INTERNAL bool Contains(const AddressRange& other) const;
+  bool Overlaps(const AddressRange& other) const {
+    return Contains(other) || other.Contains(*this);
+  }
+  // The range of this shorter length that contains it.
+  URLSIEVE_INTERNAL AddressRange Widened(int shorter) const;
+  bool operator==(const AddressRange&) const = default;
 };
 
 // Orders a range before those that it contains.

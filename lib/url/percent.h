@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/internal.h"
+
 namespace urlsieve::url {
 
 // Percent-decodes `text` in place until nothing changes, in linear time.
@@ -22,7 +24,7 @@ class Escaper {
     for (const uint8_t byte : extra) escaped_[byte] = true;
   }
 
-  void Append(std::string_view text, std::string& out) const;
+  URLSIEVE_INTERNAL void Append(std::string_view text, std::string& out) const;
 
  private:
   std::array<bool, 256> escaped_{};
@@ -32,7 +34,7 @@ class Escaper {
 bool HasUpperCase(std::string_view text);
 
 // Lower-cases canonical text outside its %XX escapes.
-void FoldCase(std::string& text);
+URLSIEVE_INTERNAL void FoldCase(std::string& text);
 
 }  // namespace urlsieve::url
 

@@ -68,8 +68,8 @@ class Writing : public ::testing::Test {
   std::string Listed() const {
     std::string listed;
     EXPECT_OK(
-        Must(Database::Open(path_)).ForEachRule([&](const StoredRule& rule) {
-          listed += rule.text;
+        Must(Database::Open(path_)).ForEachListing([&](const Listing& listing) {
+          listed += listing.rule;
         }));
     return listed;
   }

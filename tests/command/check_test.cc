@@ -156,7 +156,8 @@ TEST_F(Screening, InspectCountsAndVerifies) {
   std::string bytes = ReadFile(folder_.Path("db"));
   bytes.back() ^= 1;
   folder_.Write("db", bytes);
-  EXPECT_THAT(Run("urlsieve inspect db").out, HasSubstr("2 block, 1 allow"));
+  EXPECT_THAT(Run("urlsieve inspect db").out,
+              HasSubstr("2 block, 0 log, 1 allow"));
   EXPECT_THAT(Run("urlsieve inspect db --verify").err,
               HasSubstr("db: the database is damaged"));
   const Outcome outcome = Run("urlsieve check -d db bad.example");

@@ -193,7 +193,7 @@ TEST_F(Updating, DiffRehearsesOnRequests) {
 TEST_F(Updating, ExportSaysWhatItLeftOut) {
   const Outcome outcome = Run("urlsieve export new --format hosts");
   EXPECT_EQ(outcome.out, "0.0.0.0 moves.test\n0.0.0.0 stays.test\n");
-  EXPECT_THAT(outcome.err, StartsWith("Left out 1 of 3 block rules"));
+  EXPECT_THAT(outcome.err, StartsWith("Left out 1 of 3 rules"));
   const Outcome as_json = Run("urlsieve export new --format squid --json");
   EXPECT_EQ(json::parse(SplitLines(as_json.out).at(0))["line"], ".moves.test");
   EXPECT_EQ(json::parse(as_json.err)["allow_inside"], 1);

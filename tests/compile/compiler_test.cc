@@ -65,7 +65,7 @@ TEST(Compiler, BuildsNothingFromHalfAFeed) {
 
 TEST(Compiler, ReportsEachFeed) {
   Compiler compiler;
-  ASSERT_OK(compiler.AddText("a.test\n\noops\nA.test\ngov.uk\n10.0.0.0/7\nx\n",
+  ASSERT_OK(compiler.AddText("a.test\n\noops\nA.test\ngov.uk\n10.0.0.0/8\nx\n",
                              {.name = "one"}));
   ASSERT_OK(compiler.AddText("a.test\n", {.name = "two"}));
   const CompileReport report = Must(std::move(compiler).Build()).report;
@@ -79,7 +79,7 @@ TEST(Compiler, ReportsEachFeed) {
               ElementsAre(::testing::FieldsAre(3, "oops"),
                           ::testing::FieldsAre(7, "x")));
   EXPECT_EQ(one.narrowed.at(0).examples[0].line, 5);
-  EXPECT_EQ(one.warnings.at(0).reason, "blocks private or local addresses");
+  EXPECT_EQ(one.warnings.at(0).reason, "covers private addresses");
 }
 
 TEST(Compiler, RemembersHundredsOfFeeds) {
@@ -197,24 +197,33 @@ TEST(Export, SpellsEachFormat) {
   EXPECT_EQ(ExportText(database, "squid"),
             ".zip\nc.test\n.a.test\n.evil.ok.b.test\n");
   EXPECT_EQ(ExportText(database, "adblock"),
-            "[Adblock Plus 2.0]\n@@||ok.b.test^\n||zip^\n|http://c.test^\n"
-            "|https://c.test^\n||a.test^\n||b.test^\n||d.test/X|$match-case\n"
-            "||d.test/X/$match-case\n||d.test/X?$match-case\n"
-            "||evil.ok.b.test^$important\n||x.a.test^\n");
+            R"([Adblock Plus 2.0]
+@@||ok.b.test^$all
+||zip^
+|http://c.test^$all
+|https://c.test^$all
+||a.test^
+||b.test^
+/^[a-z]+:\/\/(?:[^\/?]+\.)?d\.test(?::\d+)?\/X(?:[\/?]|$)/$all,match-case
+||evil.ok.b.test^$all,important
+||x.a.test^
+)");
   EXPECT_THAT(ExportText(database, "rpz"),
               HasSubstr("ok.b.test CNAME rpz-passthru.\n"
-                        "*.ok.b.test CNAME rpz-passthru.\nzip CNAME .\n"
+                        "*.ok.b.test CNAME rpz-passthru.\nb.test CNAME "
+                        ".\n*.b.test CNAME .\nzip CNAME .\n"
                         "*.zip CNAME .\nc.test CNAME .\na.test CNAME .\n"));
   EXPECT_THAT(Must(Export(database, "hosts", [](std::string_view) {})),
               ::testing::FieldsAre(4, 3, 1, 1));
 }
 
 TEST(Export, LeavesOutWhatWouldBeSyntax) {
-  const Database database = Compile(
-      {{"$include.test\na(b.test\n!a.test\na%0Ab.test\na.test/*\na.test/x$all\n"
-        "a.test?|\n" +
-            std::string(64, 'a') + ".test/\n",
-        {.name = "x\n0.0.0.0 ok.test", .format = "rules"}}});
+  const Database database =
+      Compile({{"$include.test\na(b.test\n!a.test\na%0Ab.test\na.test/"
+                "%2A\na.test/x$all\n"
+                "a.test?|\n" +
+                    std::string(64, 'a') + ".test/\n",
+                {.name = "x\n0.0.0.0 ok.test", .format = "rules"}}});
   ASSERT_EQ(database.info().block_rules, 8);
   for (const std::string& format : ExportFormats()) {
     if (format == "rules") continue;

@@ -25,11 +25,13 @@ class Damage : public ::testing::Test {
  protected:
   Damage() {
     Entries block = Names("a-rather-long-name-", 25);
-    block.insert(block.end(), {"b.example/x", "192.0.2.0/24", "*.test"});
+    block.insert(block.end(),
+                 {"b.example/x", "192.0.2.0/24", "*.test", "b.example/p*"});
     bytes_ = DatabaseBytes(block, {"ok.test"});
     urls_ = Names("a-rather-long-name-", 27);
-    urls_.insert(urls_.end(), {"b.example/x/y", "b.example/y", "192.0.2.7",
-                               "a.test", "ok.test"});
+    urls_.insert(urls_.end(),
+                 {"b.example/x/y", "b.example/y", "192.0.2.7", "a.test",
+                  "ok.test", "b.example/pq", "c.example/kit/a.exe"});
     const Screener whole(Must(Database::FromBytes(bytes_)));
     for (const std::string& url : urls_) {
       right_.push_back(Describe(whole.Check(url)));
@@ -107,21 +109,21 @@ TEST_F(Damage, AnotherDatabaseWrittenInPlaceIsNoticed) {
 
 TEST_F(Damage, ErrorsNameTheFileAndTheCause) {
   std::string newer = bytes_;
-  ++newer[offsetof(db::Header, version)];
+  ++newer[8];
   std::string flipped = bytes_;
-  flipped[sizeof(db::Header)] ^= 1;
+  flipped[db::Header::kBytes] ^= 1;
   const std::vector<std::pair<std::string, std::string>> files = {
       {folder_.Path("missing"), "No such file or directory"},
       {folder_.path(), "not a regular file"},
       {folder_.Write("empty", ""), "the file is empty"},
       {folder_.Write("list", "a.example\n"), "not a urlsieve database"},
       {folder_.Write("newer", newer),
-       "format version 2 needs a newer urlsieve"},
+       "format version 3 needs a newer urlsieve"},
       {folder_.Write("short", bytes_.substr(0, 500)),
        "the file is truncated: 500 bytes"},
       {folder_.Write("long", bytes_ + "\n"), "the file is too long"},
       {folder_.Write("flipped", flipped),
-       "the database is damaged in its catalog"}};
+       "the database is damaged in its directory"}};
   for (const auto& [path, cause] : files) {
     EXPECT_THAT(ErrorOf(Screener::Open(path)),
                 StartsWith(std::string(path).append(": ").append(cause)));
@@ -140,7 +142,7 @@ TEST(Bytes, DoNotDependOnOrderOrRepeats) {
 
 TEST(Forgery, ARuleWithNoHostHarmsNothing) {
   db::Writer writer;
-  ASSERT_OK(writer.Add({"/x"}, RuleKind::kBlock, writer.AddFeed("block")));
+  ASSERT_OK(writer.Add({.rule = {"/x"}, .feed = writer.AddFeed("block")}));
   const std::string bytes = Must(std::move(writer).Finish({})).Joined();
   EXPECT_THAT(ErrorOf(Database::FromBytes(bytes)), HasSubstr("damaged"));
   db::LabelSet labels;
@@ -153,7 +155,7 @@ TEST(Collisions, CostOnlyALogarithmWhenEveryHashIsEqual) {
   db::Writer writer(/*hash_mask=*/0);
   const uint32_t feed = writer.AddFeed("block");
   for (size_t i = 0; i < names.size(); i += 2) {
-    ASSERT_OK(writer.Add({names[i]}, RuleKind::kBlock, feed));
+    ASSERT_OK(writer.Add({.rule = {names[i]}, .feed = feed}));
   }
   const TempDir folder;
   const Screener screener = Must(Screener::Open(folder.Write(

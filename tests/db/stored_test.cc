@@ -2,10 +2,11 @@
 // Never write them again: add a folder for a new format.
 #include <gmock/gmock.h>
 
-#include "db/header.h"
+#include "db/writer.h"
 #include "support/databases.h"
 #include "support/files.h"
 #include "support/status.h"
+#include "urlsieve/compare.h"
 #include "urlsieve/screener.h"
 
 namespace urlsieve::testing {
@@ -47,13 +48,14 @@ TEST_P(Stored, Version1GivesItsAnswers) {
   }
 }
 
-// So that a change of format cannot slip in without a new version.
-TEST_P(Stored, TheWriterStillMakesTheSameBytes) {
-  static_assert(db::kFormatVersion == 1);
+TEST_P(Stored, Version1KeepsEveryListingInVersion2) {
   const Database stored = Must(Database::Open(PathOf(GetParam())));
-  const auto kind = GetParam() == "ribbon" ? FilterChoice::Kind::kRibbon
-                                           : FilterChoice::Kind::kBloom;
-  EXPECT_EQ(Must(stored.WithFilter({kind, 4096})).info().id, stored.info().id);
+  const Database again = Must(db::WithFilter(stored, {}));
+  EXPECT_EQ(stored.info().format_version, 1);
+  EXPECT_EQ(again.info().format_version, 2);
+  EXPECT_EQ(again.info().block_rules, stored.info().block_rules);
+  EXPECT_EQ(again.info().allow_rules, stored.info().allow_rules);
+  EXPECT_THAT(Must(CompareRules(stored, again)), ::testing::IsEmpty());
 }
 
 INSTANTIATE_TEST_SUITE_P(EachFilter, Stored,

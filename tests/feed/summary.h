@@ -15,9 +15,10 @@ namespace urlsieve::testing {
 // All rules in order, with "@@" before each that allows.
 inline std::string RulesOf(const Database& database) {
   std::set<std::string> rules;
-  EXPECT_OK(database.ForEachRule([&rules](const StoredRule& rule) {
-    rules.insert(std::string(rule.kind == RuleKind::kBlock ? "" : "@@")
-                     .append(rule.text));
+  EXPECT_OK(database.ForEachListing([&rules](const Listing& listing) {
+    const bool is_threat =
+        listing.action == RuleKind::kBlock || listing.action == RuleKind::kLog;
+    rules.insert((is_threat ? "" : "@@") + listing.rule);
   }));
   return absl::StrJoin(rules, " ");
 }

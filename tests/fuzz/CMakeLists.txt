@@ -17,4 +17,4 @@ target_include_directories(squid_fuzzer PRIVATE ${command})
 target_sources(squid_fuzzer PRIVATE ${command}/json.cc ${command}/output.cc
                                   ${command}/squid/protocol.cc
                                   ${command}/verdicts.cc)
-target_link_libraries(squid_fuzzer PRIVATE absl::str_format)
+target_link_libraries(squid_fuzzer PRIVATE absl::str_format absl::time)

@@ -6,8 +6,11 @@
 #include "base/bytes.h"
 #include "db/block.h"
 #include "db/header.h"
+#include "db/writer.h"
 #include "require.h"
 #include "support/databases.h"
+#include "support/files.h"
+#include "urlsieve/compiler.h"
 #include "urlsieve/screener.h"
 
 namespace urlsieve::testing {
@@ -15,8 +18,10 @@ namespace {
 
 Entries Listed() {
   Entries entries = Names("a-rather-long-name-", 40);
-  entries.insert(entries.end(), {"b.example/X?y", "192.0.2.0/24",
-                                 "192.0.2.0/28", "2001:db8::/32", "*.test"});
+  entries.insert(
+      entries.end(),
+      {"b.example/X?y", "192.0.2.0/24", "192.0.2.0/28", "2001:db8::/32",
+       "*.test", "b.example/p*q", "x*.y.example", "*/kit/*.exe", "/[0-9]{9}/"});
   return entries;
 }
 
@@ -28,52 +33,69 @@ void Seal(std::span<char> part, uint64_t salt) {
   std::memcpy(&part[size], &checksum, sizeof checksum);
 }
 
-void RecomputeChecksums(std::string& file) {
-  auto header = LoadFixed<db::Header>(file.data());
-  std::span<char> rest = std::span(file).subspan(sizeof header);
-  const auto take = [&rest](uint64_t size) {
-    const std::span<char> part =
-        rest.first(std::min<uint64_t>(size, rest.size()));
-    rest = rest.subspan(part.size());
-    return part;
-  };
+// The sections lie where they did in `real`.
+void RecomputeChecksums(std::string_view real, std::string& file) {
+  db::Header header = *db::Header::Parse(real, real.size());
+  db::Extent& listed = header.directory;
+  std::vector<db::Section> sections =
+      *header.ParseDirectory(real.substr(listed.offset, listed.size));
   std::span<char> section;
-  for (size_t i = 0; i < db::kSectionCount; ++i) {
-    section = take(header.sections[i].size);
-    if (i == db::kBlockFilter || i == db::kAllowFilter) Seal(section, 0);
-    header.sections[i].checksum =
-        db::Checksum({section.data(), section.size()});
+  for (auto& [tag, extent] : sections) {
+    section = std::span(file).subspan(extent.offset, extent.size);
+    if (tag == db::kThreatFilter.tag || tag == db::kAllowFilter.tag)
+      Seal(section, 0);
+    extent.checksum = db::Checksum({section.data(), section.size()});
   }
+  std::span<char> rest = std::span(file).subspan(header.blocks_offset);
   ByteReader index({section.data(), section.size()});
   for (size_t block = 0, count = index.Count(); block < count; ++block) {
     index.Fixed<uint32_t>();
-    Seal(take(index.Varint()), db::BlockSalt(header.id, block));
+    const size_t size = std::min<uint64_t>(index.Varint(), rest.size());
+    Seal(rest.first(size), db::BlockSalt(header.id, block));
+    rest = rest.subspan(size);
   }
-  header.Seal();
-  std::memcpy(file.data(), &header, sizeof header);
+  // A patch to the directory stays, and one to the header does not.
+  if (file.compare(listed.offset, listed.size, real, listed.offset,
+                   listed.size) == 0) {
+    file.replace(listed.offset, listed.size, db::SerializeDirectory(sections));
+  }
+  listed.checksum =
+      db::Checksum(std::string_view(file).substr(listed.offset, listed.size));
+  file.replace(0, db::Header::kBytes, header.Serialize());
+}
+
+std::string RealFile() {
+  Compiler compiler({.filter = {.bits = 256}});
+  for (const std::string& entry : Listed())
+    Require(compiler.AddRule(entry).ok());
+  for (const char* entry : {"b.example/X?y", "192.0.2.0/28", "*/kit/*.exe"}) {
+    Require(compiler
+                .AddRule(entry, {.log = true, .name = "log"},
+                         {"threat", "reference", 1, INT32_MAX})
+                .ok());
+  }
+  for (const char* entry : {"ok.test", "192.0.2.0/30"}) {
+    Require(compiler.AddRule(entry, {.allow = true}).ok());
+  }
+  const TempDir folder;
+  Require(std::move(compiler).Write(folder.Path("db")).ok());
+  return ReadFile(folder.Path("db"));
 }
 
 void Fuzz(std::string_view patches) {
-  static const std::string kReal =
-      DatabaseBytes(Listed(), {"ok.test", "192.0.2.0/30"}, 256);
+  static const std::string kReal = RealFile();
   std::string file = kReal;
   for (ByteReader in(patches); in.rest().size() >= 3;) {
     const size_t place = in.Fixed<uint16_t>() % file.size();
     file[place] = in.Fixed<char>();
   }
-  RecomputeChecksums(file);
+  RecomputeChecksums(kReal, file);
   const absl::StatusOr<Database> database = Database::FromBytes(file);
   Require(database.ok() || patches.size() >= 3);
   if (!database.ok()) return;
 
-  database
-      ->ForEachRule([&](const StoredRule& rule) {
-        for (const uint32_t feed : rule.feeds) {
-          Require(feed < database->info().feeds.size());
-        }
-      })
-      .IgnoreError();
-  database->WithFilter({.bits = 256}).IgnoreError();
+  database->ForEachListing([](const Listing&) {}).IgnoreError();
+  db::WithFilter(*database, {.bits = 256}).IgnoreError();
   Screener screener(*database);
   if (patches.size() % 2 == 0) screener.SetOverrides(*database).IgnoreError();
   Entries urls = Listed();

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "compile/rule_list.h"
 #include "feed/reader.h"
 #include "io/unpacker.h"
 #include "require.h"
+#include "rule/parse.h"
 #include "urlsieve/compiler.h"
 #include "urlsieve/exporter.h"
 #include "urlsieve/screener.h"
@@ -70,8 +70,10 @@ absl::StatusOr<Compiled> Compile(std::string_view text,
 std::set<std::string> BlockRules(const Database& database) {
   std::set<std::string> rules;
   Require(database
-              .ForEachRule([&rules](const StoredRule& rule) {
-                if (rule.kind == RuleKind::kBlock) rules.emplace(rule.text);
+              .ForEachListing([&rules](const Listing& listing) {
+                if (listing.action == RuleKind::kBlock &&
+                    listing.details.expires == 0)
+                  rules.emplace(listing.rule);
               })
               .ok());
   return rules;
@@ -82,10 +84,11 @@ void CheckExport(const Database& database, const std::string& format) {
   Require(Export(database, format, [&text](std::string_view lines) {
             text += lines;
           }).ok());
-  Require(std::ranges::all_of(
-      text, [](char c) { return c == '\n' || (c >= ' ' && c <= '~'); }));
+  Require(std::ranges::all_of(text, [](char c) {
+    return c == '\n' || c == '\t' || (c >= ' ' && c <= '~');
+  }));
   if (format != "rules") return;
-  const absl::StatusOr<Compiled> copy = Compile(text, {});
+  const absl::StatusOr<Compiled> copy = Compile(text, {.trust = true});
   Require(copy.ok() && BlockRules(copy->database) == BlockRules(database));
 }
 
@@ -104,11 +107,13 @@ void Fuzz(uint8_t choice, std::string_view bytes) {
   if (!compiled.ok()) return;
   const Screener screener(compiled->database);
   for (const std::string& rule : BlockRules(compiled->database)) {
-    const RuleParts parts(rule);
-    const std::string url =
-        parts.is_range
-            ? rule.substr(0, rule.find('/'))
-            : "http://" + rule.substr(parts.host.data() - rule.data());
+    std::string scratch;
+    const rule::Rule parsed =
+        rule::Parse(rule, rule::IsOneLabel, scratch)->rule;
+    if (parsed.is_pattern()) continue;
+    const std::string url = parsed.is_range()
+                                ? rule.substr(0, rule.find('/'))
+                                : "http://" + std::string(parsed.text);
     const Verdict verdict = screener.Check(url).verdict;
     Require(verdict == Verdict::kBlocked || verdict == Verdict::kAllowed);
   }

@@ -1,7 +1,7 @@
 // The screener agrees with the plain matcher. Each line is a URL to check, and
 // also a block rule if it starts with '+' or an allow rule if with '-'.
-#include "db/rule.h"
 #include "require.h"
+#include "rule/parse.h"
 #include "support/files.h"
 #include "support/plain_matcher.h"
 #include "urlsieve/compiler.h"
@@ -18,9 +18,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     line.erase(0, 1);
     // Both get the printed rule: reading entries is url_fuzzer's subject.
     std::string scratch;
-    const auto entry = db::ParseEntry(line, scratch);
+    const auto entry = rule::Parse(line, rule::IsOneLabel, scratch);
     if (!entry.ok()) continue;
-    const std::string rule = db::PrintRule(entry->rule);
+    const std::string rule = entry->rule.ToString();
     if (compiler.AddRule(rule, {.allow = allow}).ok()) model.Add(rule, allow);
   }
 

@@ -1,7 +1,7 @@
 // The canonical form is a fixed point, the vector checks change nothing, and a
 // printed rule reads back as itself.
-#include "db/rule.h"
 #include "require.h"
+#include "rule/parse.h"
 #include "support/url_parts.h"
 #include "urlsieve/url.h"
 
@@ -17,15 +17,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   }
 
   std::string scratch;
-  if (const auto entry = db::ParseEntry(text, scratch); entry.ok()) {
-    db::Rule rule = entry->rule;
-    // As the compiler narrows it.
-    if (entry->whole_site && db::IsOneLabel(db::HostOf(rule.text))) {
-      rule.scope = db::Scope::kHostOnly;
-    }
-    const std::string printed = db::PrintRule(rule);
-    const auto again = db::ParseEntry(printed, scratch);
-    Require(again.ok() && db::PrintRule(again->rule) == printed);
+  if (const auto entry = rule::Parse(text, rule::IsOneLabel, scratch);
+      entry.ok()) {
+    const std::string printed = entry->rule.ToString();
+    std::string other;
+    const auto again = rule::Parse(printed, rule::IsOneLabel, other);
+    Require(again.ok() && again->rule == entry->rule);
   }
   return 0;
 }

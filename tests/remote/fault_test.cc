@@ -137,9 +137,10 @@ TEST_F(Faults, ADamagedBlockCausesNoStormAndSparesTheOthers) {
 TEST_F(Faults, AnAbsurdSizeIsRefusedUnread) {
   db::Header header;
   header.file_size = uint64_t{1} << 60;
-  header.sections[db::kBlockFilter].size = uint64_t{1} << 59;
-  header.Seal();
-  server_.Publish(std::string(header.bytes()));
+  header.blocks_offset = uint64_t{1} << 59;
+  std::string start = header.Serialize();
+  start.resize(db::kStartBytes);
+  server_.Publish(start);
   server_.SetFault(WithRange(absl::StrCat("bytes 0-151/", header.file_size)));
   EXPECT_THAT(ErrorOf(OpenRemote(server_.url())),
               HasSubstr("past the limit of 1073741824"));

@@ -9,5 +9,5 @@ target_include_directories(urlsieve_command PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(urlsieve_command
                            PRIVATE URLSIEVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
-  urlsieve_command PRIVATE urlsieve::compiler urlsieve::remote absl::str_format CLI11::CLI11
-                           nlohmann_json::nlohmann_json Threads::Threads)
+  urlsieve_command PRIVATE urlsieve::compiler urlsieve::remote absl::str_format
+                           absl::time CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)

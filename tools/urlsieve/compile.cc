@@ -8,6 +8,7 @@
 #include "command.h"
 #include "json.h"
 #include "output.h"
+#include "roles.h"
 #include "urlsieve/compiler.h"
 #include "urlsieve/status_macros.h"
 
@@ -18,13 +19,13 @@ constexpr size_t kLinesShown = 5;
 constexpr size_t kUndoneShown = 20;
 
 // A path may have a '=' in it too, so a file that exists comes first.
-FeedFile ParseFeed(const std::string& argument) {
-  const size_t equals = argument.find('=');
+void SplitOffName(FeedFile& feed) {
+  const size_t equals = feed.path.find('=');
   std::error_code error;
-  if (equals == argument.npos || std::filesystem::exists(argument, error)) {
-    return {argument};
-  }
-  return {argument.substr(equals + 1), {.name = argument.substr(0, equals)}};
+  if (equals == feed.path.npos || std::filesystem::exists(feed.path, error))
+    return;
+  feed.options.name = feed.path.substr(0, equals);
+  feed.path.erase(0, equals + 1);
 }
 
 // The values of an option that is written VALUE or FEED=VALUE.
@@ -83,19 +84,32 @@ Json ToJson(const std::vector<Remark>& remarks) {
   return items;
 }
 
+Json ToJson(const std::vector<HeldRule>& rules) {
+  std::vector<Json> items;
+  items.reserve(rules.size());
+  for (const auto& [rule, reason, line] : rules) {
+    items.push_back(
+        Json::Object({{"rule", rule}, {"reason", reason}, {"line", line}}));
+  }
+  return items;
+}
+
 void PrintJson(const CompileReport& report, const std::string& path) {
   for (const FeedReport& feed : report.feeds) {
     Print(Json::Object({{"feed", feed.name},
                         {"source", feed.source},
                         {"format", feed.format},
                         {"column", feed.column.empty() ? Json() : feed.column},
-                        {"allow", feed.allow},
+                        {"allow", feed.role == RuleKind::kAllow},
+                        {"role", RuleKindName(feed.role)},
+                        {"trusted", feed.trusted},
                         {"read", feed.read},
                         {"rules", feed.rules},
                         {"unique_rules", feed.unique_rules},
                         {"skipped", ToJson(feed.skipped)},
                         {"narrowed", ToJson(feed.narrowed)},
-                        {"warnings", ToJson(feed.warnings)}})
+                        {"warnings", ToJson(feed.warnings)},
+                        {"held_back", ToJson(feed.held_back)}})
               .Line());
   }
   for (const auto& [rule, feeds, allow_rule] : report.undone) {
@@ -106,6 +120,7 @@ void PrintJson(const CompileReport& report, const std::string& path) {
                       {"read", report.read},
                       {"merged", report.merged},
                       {"block_rules", report.database.block_rules},
+                      {"log_rules", report.database.log_rules},
                       {"allow_rules", report.database.allow_rules},
                       {"file_bytes", report.database.file_bytes},
                       {"ignored_files", report.ignored_files}})
@@ -131,17 +146,33 @@ void PrintRemarks(const char* label, const std::vector<Remark>& remarks) {
   }
 }
 
+void PrintHeldBack(const FeedReport& feed) {
+  if (feed.held_back.empty()) return;
+  Print(absl::StrFormat("  %s held back; --trust %s restores %s:\n",
+                        Count(feed.held_back.size(), "rule"),
+                        Printable(feed.path),
+                        feed.held_back.size() == 1 ? "it" : "them"));
+  for (const auto& [rule, reason, line] : feed.held_back) {
+    Print(absl::StrFormat("    %s (line %d), %s\n", Printable(rule), line,
+                          std::string(reason)));
+  }
+}
+
 void PrintText(const CompileReport& report, const std::string& path) {
   for (const FeedReport& feed : report.feeds) {
     const std::string column =
         feed.column.empty() ? "" : ", column " + Printable(feed.column);
-    Print(absl::StrFormat("%s (%s%s): %s, %s in no other feed\n",
-                          Printable(feed.name), feed.format, column,
-                          Count(feed.rules, feed.allow ? "allow rule" : "rule"),
-                          WithCommas(feed.unique_rules)));
+    Print(absl::StrFormat(
+        "%s (%s%s): %s, %s in no other feed\n", Printable(feed.name),
+        feed.format, column,
+        Count(feed.rules, feed.role == RuleKind::kBlock
+                              ? "rule"
+                              : std::string(RuleKindName(feed.role)) + " rule"),
+        WithCommas(feed.unique_rules)));
     PrintRemarks("skipped", feed.skipped);
     PrintRemarks("narrowed", feed.narrowed);
-    PrintRemarks("check", feed.warnings);
+    PrintRemarks("warning for", feed.warnings);
+    PrintHeldBack(feed);
   }
   for (const std::string& file : report.ignored_files) {
     Print(Printable(file) + ": ignored, not a feed\n");
@@ -157,8 +188,11 @@ void PrintText(const CompileReport& report, const std::string& path) {
   }
   if (report.undone.size() > kUndoneShown) Print("  ... --json lists all\n");
   Print(absl::StrFormat(
-      "%s: %s and %s (%s read, %s merged), %s bytes\n", Printable(path),
+      "%s: %s%s and %s (%s read, %s merged), %s bytes\n", Printable(path),
       Count(report.database.block_rules, "block rule"),
+      report.database.log_rules == 0
+          ? ""
+          : ", " + Count(report.database.log_rules, "log rule"),
       Count(report.database.allow_rules, "allow rule"), WithCommas(report.read),
       WithCommas(report.merged), WithCommas(report.database.file_bytes)));
 }
@@ -166,14 +200,12 @@ void PrintText(const CompileReport& report, const std::string& path) {
 class Compile : public Command {
  public:
   void Declare(Options& options) override {
-    options
-        .Add("FEED", &feeds_,
-             "A file, a directory or - to block; NAME=PATH names it")
-        .Required();
+    options.Add("FEED", &feeds_,
+                "A file, a directory or - to block; NAME=PATH names it");
     options.Add("-o,--output", &output_, "The database to write")
         .ValueName("DB")
         .Required();
-    options.Add("--allow", &allow_, "A feed of allow rules").ValueName("FEED");
+    roles_.Declare(options);
     options.Add("--column", &columns_, "The column that holds the entries")
         .ValueName("[FEED=]NAME|N");
     options
@@ -217,17 +249,18 @@ class Compile : public Command {
     PerFeed columns(columns_);
     PerFeed formats(formats_);
     std::vector<FeedFile> files;
-    for (const bool allow : {false, true}) {
-      for (const std::string& argument : allow ? allow_ : feeds_) {
-        FeedFile file = ParseFeed(argument);
-        const std::optional<std::string> column = columns.For(file);
-        file.options.allow = allow;
-        file.options.column = column.value_or(columns.for_all());
-        file.options.column_is_fallback = allow && !column;
-        file.options.format =
-            formats.For(file).value_or(allow ? "" : formats.for_all());
-        files.push_back(std::move(file));
-      }
+    files.reserve(feeds_.size());
+    for (const std::string& path : feeds_) files.push_back({path});
+    for (FeedFile& file : roles_.Files()) files.push_back(std::move(file));
+    if (files.empty()) return absl::InvalidArgumentError("FEED is required");
+    for (FeedFile& file : files) {
+      SplitOffName(file);
+      const bool overrides = file.options.overrides();
+      const std::optional<std::string> column = columns.For(file);
+      file.options.column = column.value_or(columns.for_all());
+      file.options.column_is_fallback = overrides && !column;
+      file.options.format =
+          formats.For(file).value_or(overrides ? "" : formats.for_all());
     }
     URLSIEVE_TRY(columns.CheckAllUsed("--column"));
     URLSIEVE_TRY(formats.CheckAllUsed("--format"));
@@ -235,7 +268,7 @@ class Compile : public Command {
   }
 
   std::vector<std::string> feeds_;
-  std::vector<std::string> allow_;
+  RoleOptions roles_;
   std::vector<std::string> columns_;
   std::vector<std::string> formats_;
   std::string output_;

@@ -6,14 +6,10 @@
 #include "output.h"
 #include "urlsieve/compare.h"
 #include "urlsieve/status_macros.h"
+#include "verdicts.h"
 
 namespace urlsieve::cli {
 namespace {
-
-const char* KindName(RuleKind kind) {
-  if (kind == RuleKind::kBlock) return "block";
-  return kind == RuleKind::kAllow ? "allow" : "exception";
-}
 
 class Diff : public Command {
  public:
@@ -44,29 +40,42 @@ class Diff : public Command {
 
  private:
   void PrintFeed(const FeedChanges& feed) const {
+    const std::string changed =
+        feed.changed.empty()
+            ? ""
+            : ", " + WithCommas(feed.changed.size()) + " changed";
     Print(json ? Json::Object({{"feed", feed.feed},
                                {"added", feed.added.size()},
-                               {"removed", feed.removed.size()}})
+                               {"removed", feed.removed.size()},
+                               {"changed", feed.changed.size()}})
                      .Line()
                : absl::StrCat(Printable(feed.feed), ": ",
                               WithCommas(feed.added.size()), " added, ",
-                              WithCommas(feed.removed.size()), " removed\n"));
+                              WithCommas(feed.removed.size()), " removed",
+                              changed, "\n"));
     if (summary_) return;
-    for (const bool added : {true, false}) {
-      for (const auto& [text, kind] : added ? feed.added : feed.removed) {
-        if (json) {
-          Print(Json::Object({{"change", added ? "added" : "removed"},
-                              {"rule", text},
-                              {"kind", KindName(kind)},
-                              {"feed", feed.feed}})
-                    .Line());
-        } else {
-          const std::string note = absl::StrCat(" (", KindName(kind), ")");
-          Print(absl::StrCat(added ? "+ " : "- ", Printable(text),
-                             kind == RuleKind::kBlock ? "" : note, "\n"));
-        }
-      }
+    for (const Listing& listing : feed.added)
+      PrintListing("added", "+", listing);
+    for (const Listing& listing : feed.removed)
+      PrintListing("removed", "-", listing);
+    for (const Listing& listing : feed.changed)
+      PrintListing("changed", "~", listing);
+  }
+
+  void PrintListing(const char* change, const char* sign,
+                    const Listing& listing) const {
+    const std::string kind(RuleKindName(listing.action));
+    if (json) {
+      std::vector<Json::Member> members = ListingMembers(listing);
+      members.insert(members.begin(), {"change", change});
+      members.insert(members.begin() + 2, {"kind", kind});
+      return Print(Json::Object(members).Line());
     }
+    std::string line = absl::StrCat(sign, " ", Printable(listing.rule));
+    if (listing.action != RuleKind::kBlock) line += " (" + kind + ")";
+    if (!listing.held_back.empty())
+      line.append(" (").append(listing.held_back) += ')';
+    Print(line + DetailsText(listing.details) + "\n");
   }
 
   absl::Status Replay(const Database& before, const Database& after) const {

@@ -13,25 +13,43 @@ const char* NameOf(Explanation::Answer answer) {
   return answer == Explanation::Answer::kAbsent ? "absent" : "skipped";
 }
 
-const char* NameOf(RuleKind kind) {
-  if (kind == RuleKind::kBlock) return "block";
-  return kind == RuleKind::kAllow ? "allow" : "exception";
+// A listing, and the further feeds that say just the same.
+struct Match {
+  Listing listing;
+  std::vector<std::string> feeds;
+};
+
+std::vector<Match> Grouped(const std::vector<Listing>& listings) {
+  std::vector<Match> matches;
+  for (Listing listing : listings) {
+    std::string feed = std::exchange(listing.feed, "");
+    if (matches.empty() || matches.back().listing != listing) {
+      matches.push_back({std::move(listing), {}});
+    }
+    matches.back().feeds.push_back(std::move(feed));
+  }
+  return matches;
 }
 
 std::string AsText(const Explanation& explanation) {
   std::string text;
-  for (const Explanation::Layer& layer : explanation.layers) {
+  for (const Explanation::Link& link : explanation.links) {
     absl::StrAppendFormat(&text, "%-11s%s\n",
                           text.empty() ? "canonical" : "wraps",
-                          layer.canonical_url);
-    for (const Explanation::Key& key : layer.keys) {
+                          link.canonical_url);
+    for (const Explanation::Key& key : link.keys) {
       absl::StrAppendFormat(&text, "  key        %-9s%s\n", NameOf(key.answer),
                             key.text);
     }
-    for (const Explanation::Match& match : layer.matches) {
-      absl::StrAppendFormat(&text, "  %-11s%s  [%s]%s\n", NameOf(match.kind),
-                            Printable(match.rule), JoinFeeds(match.feeds),
-                            match.overridden ? "  overridden" : "");
+    for (const auto& [listing, feeds] : Grouped(link.matches)) {
+      absl::StrAppendFormat(&text, "  %-11s%s  [%s]%s%s",
+                            std::string(RuleKindName(listing.action)),
+                            Printable(listing.rule), JoinFeeds(feeds),
+                            DetailsText(listing.details),
+                            listing.overridden ? "  overridden" : "");
+      if (!listing.held_back.empty())
+        text.append("  ").append(listing.held_back);
+      text += '\n';
     }
   }
   const Result& result = explanation.result;
@@ -40,28 +58,31 @@ std::string AsText(const Explanation& explanation) {
     absl::StrAppendFormat(&text, " by %s  [%s]", Printable(result.rule),
                           JoinFeeds(result.feeds));
   }
+  if (!result.reason.empty()) text.append(": ").append(result.reason);
   if (!result.cause.ok()) {
     text += ": " + Printable(std::string(result.cause.message()));
   }
   return text + "\n";
 }
 
-Json AsJson(const Explanation::Layer& layer) {
+Json AsJson(const Explanation::Link& link) {
   std::vector<Json> keys;
-  keys.reserve(layer.keys.size());
-  for (const Explanation::Key& key : layer.keys) {
+  keys.reserve(link.keys.size());
+  for (const Explanation::Key& key : link.keys) {
     keys.push_back(
         Json::Object({{"key", key.text}, {"filter", NameOf(key.answer)}}));
   }
   std::vector<Json> matches;
-  matches.reserve(layer.matches.size());
-  for (const Explanation::Match& match : layer.matches) {
-    matches.push_back(Json::Object({{"rule", match.rule},
-                                    {"kind", NameOf(match.kind)},
-                                    {"feeds", match.feeds},
-                                    {"overridden", match.overridden}}));
+  matches.reserve(link.matches.size());
+  for (const auto& [listing, feeds] : Grouped(link.matches)) {
+    matches.push_back(
+        Json::Object({{"rule", listing.rule},
+                      {"kind", RuleKindName(listing.action)},
+                      {"feeds", feeds},
+                      {"overridden", listing.overridden},
+                      {"held_back", !listing.held_back.empty()}}));
   }
-  return Json::Object({{"canonical", layer.canonical_url},
+  return Json::Object({{"canonical", link.canonical_url},
                        {"keys", keys},
                        {"matches", matches}});
 }
@@ -80,14 +101,14 @@ class Explain : public Command {
       Print(AsText(explanation));
       return Exit::kOk;
     }
-    std::vector<Json> layers;
-    layers.reserve(explanation.layers.size());
-    for (const Explanation::Layer& layer : explanation.layers) {
-      layers.push_back(AsJson(layer));
+    std::vector<Json> links;
+    links.reserve(explanation.links.size());
+    for (const Explanation::Link& link : explanation.links) {
+      links.push_back(AsJson(link));
     }
     std::vector<Json::Member> members =
         VerdictMembers(url_, explanation.result);
-    members.emplace_back("layers", layers);
+    members.emplace_back("layers", links);
     Print(Json::Object(members).Line());
     return Exit::kOk;
   }

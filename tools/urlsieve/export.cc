@@ -43,10 +43,10 @@ class ExportCommand : public Command {
       PrintToStderr(absl::StrCat(
           "Left out ", WithCommas(left_out), " of ",
           WithCommas(left_out + report.exported),
-          " block rules: ", WithCommas(report.inexpressible), " that ", format_,
+          " rules: ", WithCommas(report.inexpressible), " that ", format_,
           " cannot express, ", WithCommas(report.allow_inside),
           " with an allow rule inside, ", WithCommas(report.undone),
-          " undone by an allow rule\n"));
+          " allowed, held back or expired\n"));
     }
     return Exit::kOk;
   }

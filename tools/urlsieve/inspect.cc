@@ -10,6 +10,16 @@
 namespace urlsieve::cli {
 namespace {
 
+std::string FactsOf(const FeedInfo& feed) {
+  std::string facts = "; " + std::string(RuleKindName(feed.role));
+  if (!feed.format.empty()) facts += ", " + Printable(feed.format);
+  if (feed.trusted) facts += ", taken at its word";
+  if (feed.held_back > 0)
+    facts += ", " + WithCommas(feed.held_back) + " held back";
+  if (feed.skipped > 0) facts += ", " + WithCommas(feed.skipped) + " skipped";
+  return facts;
+}
+
 class Inspect : public Command {
  public:
   void Declare(Options& options) override {
@@ -19,7 +29,7 @@ class Inspect : public Command {
 
   absl::StatusOr<Exit> Run() override {
     URLSIEVE_ASSIGN(const Database database, OpenDatabase(path_));
-    if (verify_) URLSIEVE_TRY(database.ForEachRule([](const StoredRule&) {}));
+    if (verify_) URLSIEVE_TRY(database.ForEachListing([](const Listing&) {}));
     const FilterInfo filter = database.filter().info();
     Print(json ? AsJson(database.info(), filter)
                : AsText(database.info(), filter));
@@ -31,22 +41,27 @@ class Inspect : public Command {
     std::string text = absl::StrFormat(
         "format   version %d, id %016x\n"
         "size     %s bytes on disk, %s in memory\n"
-        "rules    %s block, %s allow; %s are address ranges\n"
+        "rules    %s block, %s log, %s allow; %s are address ranges, %s "
+        "patterns\n"
         "filter   %s, %s bits (%s bytes), %s keys, %d hashes\n"
         "         %.2f%% full, passes %.4g%% of absent keys\n"
         "blocks   %s%s\n",
         info.format_version, info.id, WithCommas(info.file_bytes),
         WithCommas(info.memory_bytes), WithCommas(info.block_rules),
-        WithCommas(info.allow_rules), WithCommas(info.range_rules),
+        WithCommas(info.log_rules), WithCommas(info.allow_rules),
+        WithCommas(info.range_rules), WithCommas(info.pattern_rules),
         std::string(FilterKindName(filter.kind)), WithCommas(filter.bits),
         WithCommas((filter.bits + 7) / 8), WithCommas(filter.keys),
         filter.hashes, 100 * filter.fill, 100 * filter.expected_error,
         WithCommas(info.blocks), verify_ ? ", all verified" : "");
+    if (!info.public_suffix_list.empty()) {
+      text += "suffixes " + Printable(info.public_suffix_list) + "\n";
+    }
     for (const FeedInfo& feed : info.feeds) {
       absl::StrAppendFormat(&text,
-                            "feed     %s: %s rules, %s in no other feed\n",
+                            "feed     %s: %s rules, %s in no other feed%s\n",
                             Printable(feed.name), WithCommas(feed.rules),
-                            WithCommas(feed.unique_rules));
+                            WithCommas(feed.unique_rules), FactsOf(feed));
     }
     return text;
   }
@@ -57,7 +72,12 @@ class Inspect : public Command {
     for (const FeedInfo& feed : info.feeds) {
       feeds.push_back(Json::Object({{"name", feed.name},
                                     {"rules", feed.rules},
-                                    {"unique_rules", feed.unique_rules}}));
+                                    {"unique_rules", feed.unique_rules},
+                                    {"role", RuleKindName(feed.role)},
+                                    {"format", feed.format},
+                                    {"trusted", feed.trusted},
+                                    {"held_back", feed.held_back},
+                                    {"skipped", feed.skipped}}));
     }
     return Json::Object(
                {{"format_version", info.format_version},
@@ -65,8 +85,11 @@ class Inspect : public Command {
                 {"file_bytes", info.file_bytes},
                 {"memory_bytes", info.memory_bytes},
                 {"block_rules", info.block_rules},
+                {"log_rules", info.log_rules},
                 {"allow_rules", info.allow_rules},
                 {"range_rules", info.range_rules},
+                {"pattern_rules", info.pattern_rules},
+                {"public_suffix_list", info.public_suffix_list},
                 {"filter",
                  Json::Object({{"kind", FilterKindName(filter.kind)},
                                {"bits", filter.bits},

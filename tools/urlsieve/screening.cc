@@ -1,7 +1,9 @@
 #include "screening.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "output.h"
 #include "urlsieve/compiler.h"
 #include "urlsieve/status_macros.h"
@@ -14,26 +16,31 @@ bool HasBase(const ScreeningOptions& options) {
 }
 
 absl::StatusOr<Database> CompileLists(const ScreeningOptions& options) {
-  std::vector<FeedFile> files;
-  for (const bool allow : {false, true}) {
-    for (const std::string& path :
-         allow ? options.allow_lists : options.block_lists) {
-      files.push_back({path,
-                       {.allow = allow,
-                        .column = options.list_column,
-                        .column_is_fallback = true}});
-    }
+  std::vector<FeedFile> files = options.Lists();
+  for (FeedFile& file : files) {
+    file.options.column = options.list_column;
+    file.options.column_is_fallback = true;
   }
   // An override list may well be empty for now. The only list may not.
   Compiler compiler({.accept_empty = HasBase(options)});
   URLSIEVE_TRY(compiler.AddFiles(files));
   URLSIEVE_ASSIGN(Compiled compiled, std::move(compiler).Build());
   for (const FeedReport& feed : compiled.report.feeds) {
-    for (const Remark& skipped : feed.skipped) {
-      PrintError(absl::InvalidArgumentError(
-          feed.source + ": skipped " + WithCommas(skipped.count) +
-          ", from line " + std::to_string(skipped.examples.at(0).line) + ": " +
-          skipped.reason));
+    const auto tell = [&feed](const std::string& what, uint64_t line,
+                              const std::string& why) {
+      PrintError(absl::InvalidArgumentError(absl::StrCat(
+          feed.source, ": ", what, ", from line ", line, ": ", why)));
+    };
+    for (const auto& [reason, count, examples] : feed.skipped) {
+      tell("skipped " + WithCommas(count), examples.at(0).line, reason);
+    }
+    for (const auto& [reason, count, examples] : feed.warnings) {
+      tell("warning for " + WithCommas(count), examples.at(0).line, reason);
+    }
+    if (!feed.held_back.empty()) {
+      tell("held back " + WithCommas(feed.held_back.size()),
+           feed.held_back[0].line,
+           "name the list with --trust as well to restore them");
     }
   }
   return std::move(compiled.database);
@@ -54,8 +61,7 @@ void ScreeningOptions::Declare(Options& options) {
       .Excludes(database_option);
   options.Add("--block", &block_lists, "A list of further rules to block")
       .ValueName("FEED");
-  options.Add("--allow", &allow_lists, "A list of rules to allow")
-      .ValueName("FEED");
+  roles.Declare(options);
   const Option filter_only =
       options.Add("--filter-only", &screener_options.filter_only,
                   "Confirm nothing: what the filter passes is maybe");
@@ -66,12 +72,28 @@ void ScreeningOptions::Declare(Options& options) {
   location.Declare(options);
 }
 
+std::vector<FeedFile> ScreeningOptions::Lists() const {
+  std::vector<FeedFile> files;
+  files.reserve(block_lists.size());
+  for (const std::string& path : block_lists)
+    files.push_back({path, {.trust = true}});
+  for (FeedFile& file : roles.Files()) files.push_back(std::move(file));
+  return files;
+}
+
+absl::Status ScreeningOptions::CheckHasRules() const {
+  const auto lists_urls = [](const FeedFile& file) {
+    return !file.options.overrides();
+  };
+  if (HasBase(*this) || std::ranges::any_of(Lists(), lists_urls))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      "nothing to screen against: give -d, --block, --log or --bit-file");
+}
+
 absl::StatusOr<Screener> ScreeningOptions::Open() const {
+  URLSIEVE_TRY(CheckHasRules());
   if (!HasBase(*this)) {
-    if (block_lists.empty()) {
-      return absl::InvalidArgumentError(
-          "nothing to screen against: give -d, --block or --bit-file");
-    }
     URLSIEVE_ASSIGN(const Database lists, CompileLists(*this));
     return Screener(lists, screener_options);
   }
@@ -84,7 +106,7 @@ absl::StatusOr<Screener> ScreeningOptions::Open() const {
 }
 
 absl::Status ScreeningOptions::ReloadLists(Screener& screener) const {
-  if (block_lists.empty() && allow_lists.empty()) return absl::OkStatus();
+  if (Lists().empty()) return absl::OkStatus();
   URLSIEVE_ASSIGN(const Database lists, CompileLists(*this));
   if (HasBase(*this)) return screener.SetOverrides(lists);
   screener.SetDatabase(lists);

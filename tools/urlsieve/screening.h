@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "command.h"
 #include "location.h"
+#include "roles.h"
 #include "urlsieve/screener.h"
 
 namespace urlsieve::cli {
@@ -15,16 +16,22 @@ namespace urlsieve::cli {
 struct ScreeningOptions {
   void Declare(Options& options);
 
-  // Opens the database, and lays the --block and --allow lists over it.
+  // Opens the database, and lays the lists over it.
   absl::StatusOr<Screener> Open() const;
 
   // Reads those lists again. After an error the screener is as it was.
   absl::Status ReloadLists(Screener& screener) const;
 
+  // --block and the other roles.
+  std::vector<FeedFile> Lists() const;
+
+  // Fails if nothing was given that could list a URL.
+  absl::Status CheckHasRules() const;
+
   std::string database;
   std::string bit_file;
   std::vector<std::string> block_lists;
-  std::vector<std::string> allow_lists;
+  RoleOptions roles;
   std::string list_column;  // For lists whose content does not tell.
   ScreenerOptions screener_options;
   LocationOptions location;

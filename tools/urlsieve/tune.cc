@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "base/replace_file.h"
 #include "command.h"
+#include "db/writer.h"
 #include "json.h"
 #include "location.h"
 #include "output.h"
@@ -64,7 +65,8 @@ absl::StatusOr<std::vector<TunePoint>> TryAll(const Database& database,
       if (progress.Due()) {
         progress.Show(point.filter + ", " + WithCommas(bits) + " bits");
       }
-      URLSIEVE_ASSIGN(const Database trial, database.WithFilter({kind, bits}));
+      URLSIEVE_ASSIGN(const Database trial,
+                      db::WithFilter(database, {kind, bits}));
       URLSIEVE_ASSIGN(const Counters counters, Replay(trial, urls));
       const FilterInfo info = trial.filter().info();
       point.bytes = (info.bits + 7) / 8;

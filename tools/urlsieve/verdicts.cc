@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "base/time.h"
 #include "output.h"
 
 namespace urlsieve::cli {
@@ -27,7 +28,42 @@ void AppendInert(std::string_view text, std::string& out) {
   AppendPrintable(text, out);
 }
 
+Json OrNull(const std::string& text) {
+  return text.empty() ? Json() : Json(text);
+}
+
 }  // namespace
+
+std::string DetailsText(const Details& details) {
+  std::string text;
+  const auto add = [&text](const char* name, const std::string& value) {
+    if (value.empty()) return;
+    const char* const quote = value.find(' ') == value.npos ? "" : "\"";
+    absl::StrAppendFormat(
+        &text, " %s=%s%s%s", name, quote,
+        absl::StrReplaceAll(Printable(value), {{"\"", "%22"}}), quote);
+  };
+  add("threat", details.threat);
+  add("reference", details.reference);
+  add("first_seen", FormatTime(details.first_seen));
+  add("expires", FormatTime(details.expires));
+  return text;
+}
+
+std::vector<Json::Member> ListingMembers(const Listing& listing) {
+  const Details& details = listing.details;
+  std::vector<Json::Member> members = {
+      {"rule", listing.rule},
+      {"feed", listing.feed},
+      {"action", RuleKindName(listing.action)},
+      {"threat", OrNull(details.threat)},
+      {"reference", OrNull(details.reference)},
+      {"first_seen", OrNull(FormatTime(details.first_seen))},
+      {"expires", OrNull(FormatTime(details.expires))}};
+  if (listing.overridden) members.emplace_back("overridden", true);
+  if (!listing.held_back.empty()) members.emplace_back("held_back", true);
+  return members;
+}
 
 std::string JoinFeeds(const std::vector<std::string>& feeds) {
   std::string joined;
@@ -53,15 +89,22 @@ void AppendVerdictFields(std::string_view url, const Result& result,
   if (!result.rule.empty()) AppendPrintable(result.rule, out);
   out += '\t';
   if (!result.feeds.empty()) out += JoinFeeds(result.feeds);
+  if (!result.reason.empty()) out.append(" (").append(result.reason) += ')';
 }
 
 std::vector<Json::Member> VerdictMembers(std::string_view url,
                                          const Result& result) {
-  std::vector<Json::Member> members = {
-      {"verdict", VerdictName(result.verdict)},
-      {"url", url},
-      {"rule", result.rule.empty() ? Json() : Json(result.rule)},
-      {"feeds", result.feeds}};
+  std::vector<Json> listings;
+  listings.reserve(result.listings.size());
+  for (const Listing& listing : result.listings) {
+    listings.push_back(Json::Object(ListingMembers(listing)));
+  }
+  std::vector<Json::Member> members = {{"verdict", VerdictName(result.verdict)},
+                                       {"url", url},
+                                       {"rule", OrNull(result.rule)},
+                                       {"feeds", result.feeds},
+                                       {"listings", listings}};
+  if (!result.reason.empty()) members.emplace_back("reason", result.reason);
   if (!result.cause.ok()) {
     members.emplace_back("cause", std::string(result.cause.message()));
   }
@@ -80,6 +123,7 @@ std::vector<std::pair<std::string_view, uint64_t>> NamedCounters(
     const Counters& counters) {
   return {{"urls", counters.urls},
           {"blocked", counters.blocked},
+          {"flagged", counters.flagged},
           {"allowed", counters.allowed},
           {"clean", counters.clean},
           {"maybe", counters.maybe},

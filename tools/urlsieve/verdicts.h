@@ -16,9 +16,15 @@ namespace urlsieve::cli {
 void AppendVerdictFields(std::string_view url, const Result& result,
                          std::string& out);
 
-// The same for JSON, with the cause if there is one.
+// The same for JSON, with the listings, and the cause or reason if any.
 std::vector<Json::Member> VerdictMembers(std::string_view url,
                                          const Result& result);
+
+// What a feed tells, each part after a blank: ` threat="phishing" expires=...`.
+std::string DetailsText(const Details& details);
+
+// With null for each detail that the feed does not give.
+std::vector<Json::Member> ListingMembers(const Listing& listing);
 
 // Printable names, with commas between.
 std::string JoinFeeds(const std::vector<std::string>& feeds);

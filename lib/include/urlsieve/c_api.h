@@ -100,7 +100,7 @@ URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_reload(
 URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_set_database(
     urlsieve_screener* screener, const urlsieve_database* database);
 
-/* Lays block and allow rules over the database, in place of earlier ones.
+/* Lays further rules over the database, in place of earlier ones.
  * NULL removes them. */
 URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_set_overrides(
     urlsieve_screener* screener, const urlsieve_database* overrides);
@@ -110,6 +110,7 @@ typedef struct urlsieve_counters {
   uint64_t urls, blocked, allowed, clean, maybe, invalid;
   uint64_t accesses_avoided, false_positives;
   uint64_t disk_accesses, server_accesses, cache_hits;
+  uint64_t flagged;
 } urlsieve_counters;
 
 URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_counters(
@@ -118,14 +119,15 @@ URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_counters(
 /* Checks. They cannot fail: whatever goes wrong gives URLSIEVE_MAYBE. */
 
 typedef enum urlsieve_verdict {
-  URLSIEVE_CLEAN,   /* No block rule matches. */
-  URLSIEVE_ALLOWED, /* Block rules match, and allow rules override them all. */
+  URLSIEVE_CLEAN,   /* Nothing lists it. */
+  URLSIEVE_ALLOWED, /* Each listing is overridden or held back. */
   URLSIEVE_INVALID, /* Not a web URL, or over the length limit. */
   URLSIEVE_MAYBE,   /* It could not be settled. */
-  URLSIEVE_BLOCKED  /* A block rule matches, and stands. */
+  URLSIEVE_BLOCKED, /* A listing that blocks stands. */
+  URLSIEVE_FLAGGED  /* Only listings that log stand. */
 } urlsieve_verdict;
 
-/* "clean", "allowed", "invalid", "maybe" or "blocked"; else "". */
+/* "clean", "allowed", "invalid", "maybe", "blocked" or "flagged"; else "". */
 URLSIEVE_EXPORT const char* urlsieve_verdict_name(urlsieve_verdict verdict);
 
 /* Any bytes. They need no terminating zero. */
@@ -147,13 +149,27 @@ URLSIEVE_EXPORT void urlsieve_check_batch(const urlsieve_screener* screener,
                                           urlsieve_verdict* verdicts,
                                           urlsieve_results* results);
 
-/* Strings are "" where they do not apply, and never NULL. */
+/* One feed's statement about one rule. In these two, strings are "" where they
+ * do not apply, and never NULL. */
+typedef struct urlsieve_listing {
+  const char* rule;
+  const char* feed;
+  const char* action; /* "block" or "log". */
+  const char* threat;
+  const char* reference;
+  int64_t first_seen, expires; /* Seconds since 1970, or 0. */
+  bool stands;                 /* It is neither overridden nor held back. */
+} urlsieve_listing;
+
 typedef struct urlsieve_result {
   urlsieve_verdict verdict;
   const char* rule;         /* That blocks or allows the URL. */
   const char* const* feeds; /* That list the rule. */
   size_t feed_count;
-  const char* cause; /* Of URLSIEVE_MAYBE or URLSIEVE_INVALID. */
+  const char* cause;  /* Of URLSIEVE_MAYBE or URLSIEVE_INVALID. */
+  const char* reason; /* Why the rule is held back, for URLSIEVE_ALLOWED. */
+  const urlsieve_listing* listings; /* Those that stand come first. */
+  size_t listing_count;
 } urlsieve_result;
 
 URLSIEVE_EXPORT urlsieve_error* urlsieve_results_new(
@@ -220,6 +236,10 @@ typedef struct urlsieve_feed_options {
   const char* name;
   const char* format;
   const char* column; /* By name, or by number from 1. */
+  /* Other roles than to block or allow: to override every block rule, or to
+   * flag. */
+  bool protect, log;
+  bool trust; /* It is taken at its word: no rule is held back. */
 } urlsieve_feed_options;
 
 URLSIEVE_EXPORT urlsieve_error* urlsieve_compiler_new(
@@ -247,9 +267,9 @@ URLSIEVE_EXPORT urlsieve_error* urlsieve_compiler_write(
 
 /* The lines of a feed of which one thing is to be said. */
 typedef struct urlsieve_remark {
-  const char* kind; /* "skipped", "narrowed" or "warning". */
+  const char* kind; /* "skipped", "narrowed", "warning" or "held back". */
   const char* source;
-  const char* reason;
+  const char* reason; /* For "held back", the rule. */
   uint64_t count;
   uint64_t first_line; /* Or 0. */
 } urlsieve_remark;
@@ -260,6 +280,7 @@ typedef struct urlsieve_report {
   uint64_t undone; /* Block rules that allow rules override, on writing. */
   const urlsieve_remark* remarks;
   size_t remark_count;
+  uint64_t log_rules;
 } urlsieve_report;
 
 /* NULL until a database has been made. It is the compiler's own. */

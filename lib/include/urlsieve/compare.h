@@ -14,13 +14,11 @@
 namespace urlsieve {
 
 struct FeedChanges {
-  struct Rule {
-    std::string text;
-    RuleKind kind = RuleKind::kBlock;
-  };
   std::string feed;
-  std::vector<Rule> added;
-  std::vector<Rule> removed;
+  std::vector<Listing> added;
+  std::vector<Listing> removed;
+  // As they are now. Their details differ, or whether they are held back.
+  std::vector<Listing> changed;
 };
 
 // The feeds that differ, by name, each with its rules in order.

@@ -34,19 +34,29 @@ struct Remark {
   std::vector<Example> examples;  // The first hundred.
 };
 
+// A rule that a safe default keeps from standing.
+struct HeldRule {
+  std::string rule;
+  std::string_view reason;  // Static text.
+  uint64_t line = 0;        // The first that lists it.
+};
+
 // What became of one file, or of one member of an archive.
 struct FeedReport {
   std::string name;
-  std::string source;
+  std::string path;    // Of the file, as it was given.
+  std::string source;  // The same for messages, with the member of an archive.
   std::string format;
-  std::string column;  // Of a table.
-  bool allow = false;
-  uint64_t read = 0;          // Rules, repeats included.
+  std::string column;                // Of a table.
+  RuleKind role = RuleKind::kBlock;  // Or kLog, kAllow or kProtect.
+  bool trusted = false;              // It was taken at its word.
+  uint64_t read = 0;                 // Rules, repeats included.
   uint64_t rules = 0;         // Distinct rules of the feed with this name.
   uint64_t unique_rules = 0;  // Those that no other feed lists.
   std::vector<Remark> skipped;
   std::vector<Remark> narrowed;
   std::vector<Remark> warnings;
+  std::vector<HeldRule> held_back;
 };
 
 // A block rule that an allow rule overrides, wholly or in part.
@@ -98,9 +108,11 @@ class URLSIEVE_EXPORT Compiler {
   // A whole feed, as a file would hold it. The default name is "memory".
   absl::Status AddText(std::string_view text, const FeedOptions& feed = {});
 
-  // One name, URL, address or range. An error says why it is none, and leaves
-  // the compiler usable. The default name is "memory".
-  absl::Status AddRule(std::string_view entry, const FeedOptions& feed = {});
+  // One name, URL, address, range or pattern, which is taken at its word. An
+  // error says why it is none, and leaves the compiler usable. The default name
+  // is "memory".
+  absl::Status AddRule(std::string_view entry, const FeedOptions& feed = {},
+                       const Details& details = {});
 
   // A database in memory. It may hold no block rule, or no rule at all.
   absl::StatusOr<Compiled> Build() &&;

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,9 +19,9 @@ namespace urlsieve {
 class Filter;
 namespace db {
 class Reader;
-}
+struct Access;
+}  // namespace db
 
-inline constexpr size_t kMaxRuleBytes = size_t{64} << 10;
 inline constexpr uint64_t kMaxRules = 150'000'000;
 
 // The filter in front of a database's exact rules.
@@ -32,10 +32,20 @@ struct FilterChoice {
   uint64_t bits = 0;
 };
 
+// What a database records of a feed. Format version 1 has the first four only.
 struct FeedInfo {
   std::string name;
   uint64_t rules = 0;         // Distinct rules that it lists.
   uint64_t unique_rules = 0;  // Those that no other feed lists.
+  // kBlock, kLog, kAllow or kProtect.
+  RuleKind role = RuleKind::kBlock;
+  std::string format = {};
+  bool trusted = false;  // It was taken at its word.
+  bool ends_with_line_end = false;
+  uint64_t held_back = 0;  // How many of its rules are.
+  uint64_t skipped = 0;    // Records that gave no rule.
+  // For a section of a feed in the rules format: that feed's index.
+  std::optional<uint32_t> section_of = {};
 };
 
 struct DatabaseInfo {
@@ -44,17 +54,15 @@ struct DatabaseInfo {
   uint64_t file_bytes = 0;
   uint64_t memory_bytes = 0;  // Held while it is open.
   uint64_t blocks = 0;
-  uint64_t block_rules = 0;
-  uint64_t allow_rules = 0;  // Exceptions included.
-  uint64_t range_rules = 0;  // How many of all rules are address ranges.
+  uint64_t block_rules = 0;  // Those held back included.
+  uint64_t log_rules = 0;
+  uint64_t allow_rules = 0;  // Of all the kinds that override.
+  // How many of all rules are address ranges, and patterns.
+  uint64_t range_rules = 0;
+  uint64_t pattern_rules = 0;
   std::vector<FeedInfo> feeds;
-};
-
-// A rule as it is stored. The views last until the visitor returns.
-struct StoredRule {
-  std::string_view text;  // Compiles back to the same rule.
-  RuleKind kind = RuleKind::kBlock;
-  std::span<const uint32_t> feeds;  // Indexes into DatabaseInfo::feeds.
+  // The date and digest of the one that it was compiled with.
+  std::string public_suffix_list;
 };
 
 // A compiled blocklist. Immutable and thread-safe; copies share one open file.
@@ -67,22 +75,18 @@ class URLSIEVE_EXPORT Database {
   // Takes a whole file's contents, and verifies all of them.
   static absl::StatusOr<Database> FromBytes(std::string bytes);
 
-  explicit Database(std::shared_ptr<const db::Reader> reader);
-
   const DatabaseInfo& info() const;
   const Filter& filter() const;
 
-  // Visits every rule, in no useful order, verifying each block on the way.
-  absl::Status ForEachRule(
-      const std::function<void(const StoredRule&)>& visit) const;
-
-  // The same rules behind another filter, wholly in memory.
-  absl::StatusOr<Database> WithFilter(const FilterChoice& filter) const;
-
-  // For the library's own use.
-  const std::shared_ptr<const db::Reader>& reader() const { return reader_; }
+  // Visits every listing, expired ones too, in no useful order. Verifies each
+  // block on the way.
+  absl::Status ForEachListing(
+      const std::function<void(const Listing&)>& visit) const;
 
  private:
+  friend struct db::Access;
+  explicit Database(std::shared_ptr<const db::Reader> reader);
+
   std::shared_ptr<const db::Reader> reader_;
 };
 

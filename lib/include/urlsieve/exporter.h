@@ -17,12 +17,12 @@ namespace urlsieve {
 // "rules", "domains", "hosts", "adblock", "rpz" and "squid".
 URLSIEVE_EXPORT std::vector<std::string> ExportFormats();
 
-// Counts block rules. All but the first were left out.
+// Counts the rules that block or log. All but the first were left out.
 struct ExportReport {
   uint64_t exported = 0;
   uint64_t inexpressible = 0;  // The format cannot say the rule.
   uint64_t allow_inside = 0;   // It cannot say an allow rule inside the rule.
-  uint64_t undone = 0;         // An allow rule undoes all of the rule.
+  uint64_t undone = 0;         // It is wholly allowed, held back or expired.
 };
 
 // Passes `write` whole lines, in a fixed order, and nothing before an error.

@@ -4,8 +4,13 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+
+#include "urlsieve/export.h"
 
 namespace urlsieve {
+
+inline constexpr size_t kMaxRuleBytes = size_t{64} << 10;
 
 // What a feed's rule does to the URLs that it covers.
 enum class RuleKind : uint8_t {
@@ -29,15 +34,21 @@ struct Details {
 
 // One feed's statement about one rule.
 struct Listing {
+  // Whether it blocks or flags the URL that it was found for.
+  bool stands() const { return !overridden && held_back.empty(); }
+  bool operator==(const Listing&) const = default;
+
   std::string rule;
   std::string feed;
   RuleKind action = RuleKind::kBlock;
-  // It does not stand: an allow rule overrides it, or it is held back.
-  bool overridden = false;
   Details details = {};
-
-  bool operator==(const Listing&) const = default;
+  bool overridden = false;  // By an allow rule.
+  // Why a safe default keeps it from standing, if one does. Static text.
+  std::string_view held_back = {};
 };
+
+// "block", "allow", "exception", "log" or "protect".
+URLSIEVE_EXPORT std::string_view RuleKindName(RuleKind kind);
 
 }  // namespace urlsieve
 

@@ -8,34 +8,53 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "urlsieve/database.h"
 #include "urlsieve/export.h"
+#include "urlsieve/listing.h"
 
 namespace urlsieve {
 
 enum class Verdict : uint8_t {
-  kClean,    // No block rule matches.
-  kAllowed,  // Block rules match, and allow rules override them all.
+  kClean,    // Nothing lists it.
+  kAllowed,  // It is listed, but each listing is overridden or held back.
   kInvalid,  // Not a web URL, or over the length limit.
   kMaybe,    // The filter passed it, and nothing could confirm it.
-  kBlocked,  // A block rule matches, and no allow rule overrides it.
+  kBlocked,  // A listing that blocks stands.
+  kFlagged,  // Only listings that log stand.
 };
 
-// "clean", "allowed", "invalid", "maybe" or "blocked".
+// "clean", "allowed", "invalid", "maybe", "blocked" or "flagged".
 URLSIEVE_EXPORT std::string_view VerdictName(Verdict verdict);
+
+// Whether a URL with this verdict should be let through.
+inline bool Passes(Verdict verdict) {
+  return verdict == Verdict::kClean || verdict == Verdict::kAllowed ||
+         verdict == Verdict::kFlagged;
+}
+
+// Rises from clean through allowed, flagged, invalid and maybe to blocked.
+inline int Gravity(Verdict verdict) {
+  constexpr int kRanks[] = {0, 1, 3, 4, 5, 2};
+  return kRanks[static_cast<int>(verdict)];
+}
 
 // Owns its contents, so it outlives reloads and the screener itself.
 struct Result {
   Verdict verdict = Verdict::kInvalid;
-  // kBlocked: the most specific block rule that stands. kAllowed: the allow
-  // rule that overrides the most specific block rule. Otherwise empty.
+  // kBlocked and kFlagged: the most specific rule that stands. kAllowed: the
+  // allow rule that overrides the most specific one, or that one itself if it
+  // is held back. Otherwise empty.
   std::string rule;
   std::vector<std::string> feeds;  // Every feed that lists `rule`.
   absl::Status cause;              // Why it is kMaybe or kInvalid.
+  // For kAllowed, why `rule` is held back, if it is. Static text.
+  std::string_view reason = {};
+  // All that block or log the URL and have not expired. Those that stand come
+  // first, and the most specific first among them.
+  std::vector<Listing> listings = {};
 };
 
 struct Counters {
-  uint64_t urls = 0;  // The sum of the five verdicts.
+  uint64_t urls = 0;  // The sum of the six verdicts.
   uint64_t blocked = 0;
   uint64_t allowed = 0;
   uint64_t clean = 0;
@@ -48,6 +67,7 @@ struct Counters {
   uint64_t disk_accesses = 0;    // Blocks read from the file.
   uint64_t server_accesses = 0;  // Requests for blocks sent to a server.
   uint64_t cache_hits = 0;       // A server's blocks found in the cache.
+  uint64_t flagged = 0;
 };
 
 // How a verdict came about.
@@ -61,20 +81,15 @@ struct Explanation {
     std::string text;
     Answer answer = Answer::kNoSuchShape;
   };
-  struct Match {
-    std::string rule;
-    RuleKind kind = RuleKind::kBlock;
-    std::vector<std::string> feeds;
-    bool overridden = false;  // Block rules only.
-  };
-  struct Layer {
+  struct Link {
     std::string canonical_url;
-    std::vector<Key> keys;       // Of the database, not of the overrides.
-    std::vector<Match> matches;  // The most specific first.
+    std::vector<Key> keys;  // Of the database, not of the overrides.
+    // Of every kind, the most specific first.
+    std::vector<Listing> matches;
   };
 
   // The URL itself, then each link that it wraps. Empty if it is invalid.
-  std::vector<Layer> layers;
+  std::vector<Link> links;
   Result result;
 };
 

@@ -17,8 +17,8 @@
 
 namespace urlsieve {
 
-namespace db {
-class Origin;
+namespace live {
+struct Access;
 }
 
 struct ScreenerOptions {
@@ -48,10 +48,6 @@ class URLSIEVE_EXPORT Screener {
   explicit Screener(const Database& database,
                     const ScreenerOptions& options = {});
 
-  // For the library's own use.
-  static absl::StatusOr<Screener> Follow(std::unique_ptr<db::Origin> origin,
-                                         const ScreenerOptions& options);
-
   Screener(Screener&&) noexcept;
   Screener& operator=(Screener&&) noexcept;
   ~Screener();
@@ -76,7 +72,7 @@ class URLSIEVE_EXPORT Screener {
   // Takes up another database, which lasts until Reload() finds a change.
   void SetDatabase(const Database& database);
 
-  // Lays the block and allow rules of `overrides` over the database, in place
+  // Lays the rules of `overrides` over the database, in place
   // of earlier overrides. They rank as if both had been compiled together.
   absl::Status SetOverrides(const std::optional<Database>& overrides);
 
@@ -84,6 +80,7 @@ class URLSIEVE_EXPORT Screener {
   std::optional<Database> database() const;
 
  private:
+  friend struct live::Access;
   class State;
   explicit Screener(std::unique_ptr<State> state);
 

@@ -26,6 +26,7 @@ void ScanReport::Add(const Job& job, ScanNews& news) {
   totals_.bytes += news.bytes;
   totals_.urls += news.urls;
   totals_.blocked += news.blocked;
+  totals_.flagged += news.flagged;
   totals_.maybe += news.maybe;
   advanced_.wait(lock, [&] {
     return job.number == printing_ || held_bytes_ < kMostBytesHeld;
@@ -84,6 +85,7 @@ Exit ScanReport::Close(uint64_t skipped, bool json) {
                                 {"bytes", totals_.bytes},
                                 {"urls", totals_.urls},
                                 {"blocked", totals_.blocked},
+                                {"flagged", totals_.flagged},
                                 {"maybe", totals_.maybe},
                                 {"unreadable", unreadable_.size()},
                                 {"not_unpacked", packed_.size()},
@@ -94,6 +96,7 @@ Exit ScanReport::Close(uint64_t skipped, bool json) {
     const auto mention = [&](uint64_t count, const std::string& words) {
       if (count > 0) summary += words;
     };
+    mention(totals_.flagged, ", " + WithCommas(totals_.flagged) + " flagged");
     mention(totals_.maybe, ", " + WithCommas(totals_.maybe) + " maybe");
     mention(unreadable_.size(),
             "; " + Counted(unreadable_.size(), "path") + " unreadable");

@@ -24,6 +24,7 @@ struct ScanNews {
   uint64_t bytes = 0;
   uint64_t urls = 0;
   uint64_t blocked = 0;
+  uint64_t flagged = 0;
   uint64_t maybe = 0;
 };
 

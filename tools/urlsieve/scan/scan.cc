@@ -109,6 +109,7 @@ class Worker {
   void AddLine(const Finding& finding) {
     const Result& result = finding.result;
     if (result.verdict == Verdict::kBlocked) ++news_.blocked;
+    if (result.verdict == Verdict::kFlagged) ++news_.flagged;
     if (result.verdict == Verdict::kMaybe) ++news_.maybe;
     if (json_) {
       std::vector<Json::Member> members = VerdictMembers(finding.url, result);

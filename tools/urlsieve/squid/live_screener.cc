@@ -14,9 +14,7 @@ namespace {
 
 std::vector<std::string> ListsAnd(const ScreeningOptions& options,
                                   std::vector<std::string> paths) {
-  for (const auto* lists : {&options.block_lists, &options.allow_lists}) {
-    paths.insert(paths.end(), lists->begin(), lists->end());
-  }
+  for (const FeedFile& list : options.Lists()) paths.push_back(list.path);
   return paths;
 }
 
@@ -45,7 +43,7 @@ LiveScreener::LiveScreener(ScreeningOptions options)
   database_thread_ = Repeat(Watch::kTick, [this] {
     if (database_.watch.Due()) Note(LoadDatabase(), database_);
   });
-  if (options_.block_lists.empty() && options_.allow_lists.empty()) return;
+  if (options_.Lists().empty()) return;
   lists_thread_ = Repeat(Watch::kTick, [this] {
     if (is_open_ && lists_.watch.Due()) Note(LoadLists(), lists_);
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <ctime>
+#include <set>
 #include <utility>
 
 #include "verdicts.h"
@@ -22,8 +23,12 @@ Metrics::~Metrics() {
 void Metrics::CountHits(std::span<const Result> results) {
   const std::lock_guard lock(hits_mutex_);
   for (const Result& result : results) {
-    if (result.verdict != Verdict::kBlocked) continue;
-    for (const std::string& feed : result.feeds) ++hits_by_feed_[feed];
+    if (result.listings.empty()) continue;
+    std::set<std::string> feeds;
+    for (const Listing& listing : result.listings) {
+      if (listing.stands()) feeds.insert(listing.feed);
+    }
+    for (const std::string& feed : feeds) ++hits_by_feed_[feed];
   }
 }
 

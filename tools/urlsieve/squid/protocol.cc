@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t kMaxChannelDigits = 20;  // Squid counts in 64 bits.
 
-// Squid drops a helper whose reply passes 32 KiB. A reply quotes four texts,
+// Squid drops a helper whose reply passes 32 KiB. A reply quotes five texts,
 // and escaping makes each at most five times as long.
 constexpr size_t kMaxQuotedBytes = 1000;
 
@@ -61,6 +61,29 @@ bool HasOtherScheme(std::string_view url) {
 std::string Quote(std::string_view text) {
   return Printable(text.substr(0, kMaxQuotedBytes)) +
          (text.size() > kMaxQuotedBytes ? "..." : "");
+}
+
+// For the log: why a rule is held back, and each listing that stands if they
+// say more than the rule and its feeds do.
+std::string Particulars(const Result& result) {
+  std::string text;
+  if (!result.reason.empty()) text.append(": ").append(result.reason);
+  for (const Listing& listing : result.listings) {
+    if (text.size() > kMaxQuotedBytes || !listing.stands()) break;
+    if (listing.rule == result.rule && listing.details == Details() &&
+        listing.action == result.listings[0].action) {
+      continue;
+    }
+    text.append("; ")
+        .append(RuleKindName(listing.action))
+        .append(" ")
+        .append(listing.rule);
+    text.append(" (")
+        .append(listing.feed)
+        .append(")")
+        .append(DetailsText(listing.details));
+  }
+  return Quote(text);
 }
 
 // Appends ` key=value`, with the value as one URL-escaped token.
@@ -135,8 +158,7 @@ void Responder::AppendReply(std::string_view url, const Result& result,
     out += "ERR";
     return;
   }
-  const bool is_sure =
-      verdict == Verdict::kBlocked || verdict == Verdict::kAllowed;
+  const bool is_sure = verdict == Verdict::kBlocked || Passes(verdict);
   const std::string why =
       is_sure ? Quote(result.rule) + " (" + Quote(JoinFeeds(result.feeds)) + ")"
               : Quote(std::string(result.cause.message()));
@@ -147,7 +169,9 @@ void Responder::AppendReply(std::string_view url, const Result& result,
                is_sure ? "Listed: " + why : "This URL could not be checked",
                out);
   }
-  AppendPair("log", std::string(VerdictName(verdict)) + " " + why, out);
+  AppendPair(
+      "log",
+      std::string(VerdictName(verdict)) + " " + why + Particulars(result), out);
 }
 
 }  // namespace urlsieve::cli::squid

@@ -39,18 +39,12 @@ class Squid : public Command {
   // Squid dies with helpers that exit at once, so only what can never come
   // right is an error here.
   absl::Status CheckUsage() const {
-    if (screening_.database.empty() && screening_.bit_file.empty() &&
-        screening_.block_lists.empty()) {
-      return screening_.Open().status();
-    }
-    for (const auto* lists :
-         {&screening_.block_lists, &screening_.allow_lists}) {
-      for (const std::string& path : *lists) {
-        if (std::error_code unknown;
-            path == "-" || std::filesystem::is_fifo(path, unknown)) {
-          return absl::InvalidArgumentError(
-              path + ": a helper reads its lists again, so they must be files");
-        }
+    URLSIEVE_TRY(screening_.CheckHasRules());
+    for (const auto& [path, role] : screening_.Lists()) {
+      if (std::error_code unknown;
+          path == "-" || std::filesystem::is_fifo(path, unknown)) {
+        return absl::InvalidArgumentError(
+            path + ": a helper reads its lists again, so they must be files");
       }
     }
     return absl::OkStatus();

@@ -1,0 +1,73 @@
+#ifndef URLSIEVE_RULE_PATTERN_SET_H_
+#define URLSIEVE_RULE_PATTERN_SET_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "rule/covers.h"
+#include "rule/regex_set.h"
+#include "rule/rule.h"
+#include "rule/string_search.h"
+#include "url/url.h"
+
+namespace urlsieve::rule {
+
+inline constexpr size_t kMaxSitelessPatterns = 100'000;
+
+// Bounds the time that patterns take on one URL. Each is linear in the URL, but
+// a long URL can be made to need very many of them.
+class PatternBudget {
+ public:
+  // Fails once the steps add up to more than the limit.
+  absl::Status Spend(uint64_t steps);
+
+ private:
+  uint64_t spent_ = 0;
+};
+
+// Patterns that name no site, so that every URL must be tried against them.
+// Only those whose strings a URL holds are really matched. Thread-safe.
+class PatternSet {
+ public:
+  struct Hit {
+    uint32_t pattern;  // Its place among those given to Compile().
+    Coverage coverage;
+  };
+
+  // Buffers that one thread reuses from call to call.
+  struct Scratch {
+    std::vector<Hit> hits;
+    std::string text;
+    std::vector<uint32_t> candidates;
+    std::vector<int> matches;
+  };
+
+  // The patterns' text must outlive the set. Fails past a limit.
+  static absl::StatusOr<PatternSet> Compile(std::vector<Rule> patterns);
+
+  bool empty() const { return patterns_.empty(); }
+  size_t memory_bytes() const;
+
+  // Sets `scratch.hits` to the patterns that cover `url`. After an error there
+  // may be more.
+  absl::Status Match(url::Url& url, PatternBudget& budget,
+                     Scratch& scratch) const;
+
+ private:
+  absl::Status MatchRegexes(std::string_view url,
+                            std::string_view other_spelling,
+                            Scratch& scratch) const;
+
+  std::vector<Rule> patterns_;
+  StringSearch search_;
+  std::vector<uint32_t> unsearchable_;  // They require no string long enough.
+  std::optional<RegexSet> regexes_;
+  std::vector<uint32_t> regex_patterns_;  // By their index in `regexes_`.
+};
+
+}  // namespace urlsieve::rule
+
+#endif  // URLSIEVE_RULE_PATTERN_SET_H_

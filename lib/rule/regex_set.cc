@@ -1,0 +1,122 @@
+#include "rule/regex_set.h"
+
+#include <re2/filtered_re2.h>
+#include <re2/re2.h>
+#include <re2/set.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "absl/strings/ascii.h"
+#include "base/status.h"
+
+namespace urlsieve::rule {
+namespace {
+
+constexpr size_t kMaxExpressionBytes = 4096;
+constexpr size_t kMaxProgramSize = 100'000;
+
+RE2::Options RegexOptions() {
+  RE2::Options options(RE2::Latin1);
+  options.set_case_sensitive(false);
+  options.set_never_capture(true);
+  options.set_log_errors(false);
+  return options;
+}
+
+re2::StringPiece ToRe2(std::string_view text) {
+  return {text.data(), text.size()};
+}
+
+}  // namespace
+
+absl::Status CheckRegex(std::string_view expression) {
+  if (expression.size() > kMaxExpressionBytes) {
+    return absl::InvalidArgumentError(
+        "longer than the limit of 4 KiB a regular expression");
+  }
+  if (!std::ranges::all_of(expression, absl::ascii_isgraph)) {
+    return absl::InvalidArgumentError(
+        "a regular expression with a byte that URLs have only as %XX");
+  }
+  const RE2 regex(ToRe2(expression), RegexOptions());
+  if (regex.ok()) return absl::OkStatus();
+  // After the colon, RE2 quotes the expression.
+  return absl::InvalidArgumentError(
+      "a bad regular expression: " +
+      regex.error().substr(0, regex.error().find(':')));
+}
+
+std::vector<std::string> RequiredStrings(std::string_view expression,
+                                         size_t least_size) {
+  re2::FilteredRE2 filter(least_size);
+  int id = 0;
+  if (filter.Add(ToRe2(expression), RegexOptions(), &id) != RE2::NoError) {
+    return {};
+  }
+  std::vector<std::string> atoms;
+  filter.Compile(&atoms);
+
+  // Short strings are the common ones. Each is left out if the expression
+  // cannot match a text that has only the strings left out.
+  std::vector<int> order(atoms.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int i) { return atoms[i].size(); });
+  std::vector<int> left_out;
+  std::vector<int> possible;
+  filter.AllPotentials(left_out, &possible);
+  if (!possible.empty()) return {};
+  std::vector<std::string> required;
+  for (const int atom : order) {
+    left_out.push_back(atom);
+    filter.AllPotentials(left_out, &possible);
+    if (possible.empty()) continue;
+    left_out.pop_back();
+    required.push_back(atoms[atom]);
+  }
+  return required;
+}
+
+struct RegexSet::Program {
+  RE2::Set set;
+  size_t size = 0;
+};
+
+absl::StatusOr<RegexSet> RegexSet::Compile(
+    std::span<const std::string_view> expressions) {
+  RE2::Options options = RegexOptions();
+  options.set_max_mem(64 << 20);  // The most that its cache of states takes.
+  auto program = std::make_unique<Program>(RE2::Set(options, RE2::UNANCHORED));
+  for (const std::string_view expression : expressions) {
+    if (program->set.Add(ToRe2(expression), nullptr) < 0) {
+      return absl::InvalidArgumentError("a bad regular expression");
+    }
+    program->size += RE2(ToRe2(expression), options).ProgramSize();
+    if (program->size > kMaxProgramSize) break;
+  }
+  if (program->size > kMaxProgramSize || !program->set.Compile()) {
+    return absl::ResourceExhaustedError(
+        "the regular expressions are past the limit of 100,000 RE2 "
+        "instructions together");
+  }
+  return RegexSet(std::move(program));
+}
+
+RegexSet::RegexSet(std::unique_ptr<Program> program)
+    : program_(std::move(program)) {}
+RegexSet::RegexSet(RegexSet&&) noexcept = default;
+RegexSet& RegexSet::operator=(RegexSet&&) noexcept = default;
+RegexSet::~RegexSet() = default;
+
+size_t RegexSet::program_size() const { return program_->size; }
+
+absl::Status RegexSet::Match(std::string_view text,
+                             std::vector<int>& matches) const {
+  RE2::Set::ErrorInfo error{};
+  program_->set.Match(ToRe2(text), &matches, &error);
+  if (error.kind == RE2::Set::kNoError) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      "the regular expressions ran out of memory");
+}
+
+}  // namespace urlsieve::rule
