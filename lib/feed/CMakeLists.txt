@@ -6,9 +6,12 @@ target_link_libraries(
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_sources(
   urlsieve_compiler
-  PRIVATE adblock.cc
-          columns.cc
+  PRIVATE columns.cc
+          details.cc
           entry.cc
+          formats/adblock.cc
+          formats/adblock_pattern.cc
+          formats/rules.cc
           headings.cc
           input.cc
           json.cc

@@ -8,6 +8,7 @@
 #include "base/status.h"
 #include "base/words.h"
 #include "feed/line_formats.h"
+#include "io/regex.h"
 #include "urlsieve/url.h"
 
 namespace urlsieve::feed {
@@ -200,6 +201,19 @@ absl::StatusOr<size_t> FindEntryColumn(const Profiles& all,
   return Ambiguous("ambiguous table: the entries could be in ", candidates);
 }
 
+// TweetFeed has no header, but its rows end in the link to their tweet.
+std::vector<std::string> ColumnNames(std::span<const Column> columns) {
+  static const io::Regex kTweet(R"(^https://(x|twitter)\.com/\w+/status/\d+$)");
+  if (columns.size() == 6 && columns[5].name.empty() &&
+      std::ranges::all_of(columns[5].cells,
+                          [](auto& cell) { return kTweet.Matches(cell); })) {
+    return {"date", "user", "type", "value", "tags", "tweet"};
+  }
+  std::vector<std::string> names;
+  for (const Column& column : columns) names.push_back(column.name);
+  return names;
+}
+
 }  // namespace
 
 absl::StatusOr<Schema> Schema::Infer(std::span<const Column> columns,
@@ -214,6 +228,7 @@ absl::StatusOr<Schema> Schema::Infer(std::span<const Column> columns,
   }
   Schema schema;
   schema.entry_ = *chosen;
+  schema.details_ = DetailColumns(ColumnNames(columns), *chosen);
   for (const Profile& p : all) {
     if (&p == type) {
       schema.type_ = p.index;

@@ -11,6 +11,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
+#include "feed/details.h"
 #include "feed/entry.h"
 
 namespace urlsieve::feed {
@@ -52,6 +53,7 @@ class Schema {
                                       std::optional<size_t> chosen);
 
   size_t entry_column() const { return entry_; }
+  const DetailColumns& details() const { return details_; }
   bool typed() const { return type_.has_value(); }
 
   // The row's entry, or else nothing and the reason. A feed of allow rules
@@ -69,6 +71,7 @@ class Schema {
   std::optional<size_t> type_;
   std::optional<size_t> to_ids_;
   std::vector<size_t> labels_;
+  DetailColumns details_;
   bool needs_known_type_ = false;
   absl::flat_hash_map<std::string, RowType> known_types_;
 };

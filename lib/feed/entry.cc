@@ -71,6 +71,21 @@ std::string WithoutPadding(std::string_view entry) {
   return address;
 }
 
+bool IsRegexEntry(std::string_view text) {
+  static const io::Regex kRegex(R"(^/([^/*\s]\S*)?[\\^$+?(\[{|]\S*/$)"
+                                R"(|^/[^/*\s]\S*\.\*\S*/$|^/\.\*\S*/$)");
+  return kRegex.Matches(text);
+}
+
+// A wildcard in the host, which Markdown's emphasis only looks like.
+bool IsHostPattern(std::string_view text) {
+  static const io::Regex kPattern(
+      R"(^(=?[\w*-]+(\.[\w*-]+)+($|[/?])|\*/[^\s/]\S*$))");
+  static const io::Regex kEmphasis(R"(^_*\*(\*|_*\w.*\*[_.,:;]*$)|^[^/]*\*\*)");
+  return Front(text).find('*') != text.npos && kPattern.Matches(text) &&
+         !kEmphasis.Matches(text);
+}
+
 }  // namespace
 
 bool IsEntry(std::string_view text) {
@@ -88,7 +103,8 @@ bool IsEntry(std::string_view text) {
       R"(|[^/\\?#\s,;|"<>]+@)", Name(), Port(), "/",  //
       R"(|((\*?\.|=)?()", Name(), "|", Address(), R"()|(\*?\.|=))", kTopLabel,
       ")", Dot(), "?", Port(), R"(($|[/\\?]|#($|[^#@?$%]))))"));
-  return kEntry.Matches(text);
+  if (text.starts_with('/')) return IsRegexEntry(text);
+  return kEntry.Matches(text) || IsHostPattern(text);
 }
 
 bool IsCanonicalName(std::string_view text) {
@@ -120,6 +136,7 @@ bool IsDefanged(std::string_view text) {
 }
 
 std::vector<std::string> Spellings(std::string_view entry) {
+  if (entry.starts_with('/')) return {};
   if (IsPaddedAddress(entry)) return {WithoutPadding(entry)};
   static constexpr ByteSet kOpeners(url::kDefangOpeners);
   if (!kOpeners.AnyIn(entry) && entry.find('&') == entry.npos &&

@@ -1,4 +1,5 @@
-// An entry is the text by which a feed lists one name, URL, address or range.
+// An entry is the text by which a feed lists one name, URL, address, range or
+// pattern.
 #ifndef URLSIEVE_FEED_ENTRY_H_
 #define URLSIEVE_FEED_ENTRY_H_
 

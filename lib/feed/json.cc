@@ -36,9 +36,11 @@ class Events : public Json::json_sax_t {
 
   bool null() override { return Value(""); }
   bool boolean(bool flag) override { return Value(flag ? "true" : "false"); }
-  bool number_integer(int64_t) override { return Value("-"); }
-  bool number_unsigned(uint64_t n) override { return Value(n > 0 ? "1" : "0"); }
-  bool number_float(double, const std::string&) override { return Value("-"); }
+  bool number_integer(int64_t n) override { return Value(Concat(n)); }
+  bool number_unsigned(uint64_t n) override { return Value(Concat(n)); }
+  bool number_float(double, const std::string& text) override {
+    return Value(text);
+  }
   bool string(std::string& text) override { return Value(text); }
   bool binary(binary_t&) override { return Value(""); }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "feed/entry.h"
+#include "feed/formats/rules.h"
 
 namespace urlsieve::feed {
 
@@ -47,11 +48,6 @@ std::string_view SoleEntry(std::string_view line);
 // Adds a name from a resolver's configuration, unless it is the machine's own.
 void AddDnsName(std::string_view name, Sink& sink,
                 const Statement& statement = {});
-
-// The syntax of `urlsieve export --format rules`.
-inline constexpr std::string_view kRulesSignature = "# urlsieve rules";
-inline constexpr std::string_view kRulesSection = "[section]";
-inline constexpr std::string_view kRulesException = "@@";
 
 }  // namespace urlsieve::feed
 

@@ -1,4 +1,4 @@
-// Formats whose entries stand bare: lists, reports and our own export.
+// Formats whose entries stand bare: lists and reports.
 #include "absl/strings/ascii.h"
 #include "base/words.h"
 #include "feed/line_formats.h"
@@ -93,32 +93,6 @@ class Report : public LineFormat {
   }
 };
 
-// Canonical rules, so none is respelled. Allow rules come back as exceptions:
-// a feed that imitated this format could otherwise undo all other feeds.
-class Rules : public LineFormat {
- public:
-  std::string_view name() const override { return "rules"; }
-
-  bool IsSignature(std::string_view line) const override {
-    return line == kRulesSignature;
-  }
-
-  bool Read(std::string_view, Sink&) override { return false; }
-
-  bool ReadInContext(std::string_view line, Sink& sink) override {
-    if (line == kRulesSection) {
-      sink.StartSection();
-      return true;
-    }
-    // No rule has a blank. A line that someone has added is read as any other.
-    if (kBlanks.AnyIn(line)) return false;
-    const bool exception = ConsumePrefix(line, kRulesException);
-    sink.AddVerbatim(line,
-                     {exception ? RuleKind::kException : RuleKind::kBlock});
-    return true;
-  }
-};
-
 }  // namespace
 
 std::string_view SoleEntry(std::string_view line) {
@@ -142,6 +116,5 @@ std::string_view SoleEntry(std::string_view line) {
 
 std::unique_ptr<LineFormat> NewPlain() { return std::make_unique<Plain>(); }
 std::unique_ptr<LineFormat> NewReport() { return std::make_unique<Report>(); }
-std::unique_ptr<LineFormat> NewRules() { return std::make_unique<Rules>(); }
 
 }  // namespace urlsieve::feed

@@ -50,6 +50,7 @@ void ReadLines(io::Buffer& text, std::string_view format, Sink& sink) {
 
 void ReadTable(io::Buffer& text, TableLayout& layout, bool allow, Sink& sink) {
   const std::unique_ptr<LineFormat> prose = NewReport();
+  RecordDetails details;
   for (TableReader table(text, layout); !sink.failed() && table.Next();) {
     sink.At(table.line_number(), table.row());
     if (table.row().size() > kMaxUrlBytes) {
@@ -58,7 +59,9 @@ void ReadTable(io::Buffer& text, TableLayout& layout, bool allow, Sink& sink) {
     }
     const auto [entry, reason] = layout.schema.Read(table.cells(), allow);
     if (!entry.empty() && !table.is_title()) {
-      sink.Add(entry);
+      layout.schema.details().Read(table.cells(), details);
+      sink.Add(entry, {.details = details.get()});
+      details.Warn(sink);
       continue;
     }
     // The table may be one part of a report.

@@ -32,7 +32,8 @@ RecordReader::Name RecordReader::Classify(const std::string& key) {
       "data|entries|items|list|results|addresses|networks)$");
   const std::string words = Normalize(key);
   Name name{ClassifyHeading(key), Holds::kUnknown,
-            !options_.column.empty() && words == Normalize(options_.column)};
+            !options_.column.empty() && words == Normalize(options_.column),
+            DetailColumns::Wants(key)};
   if (name.chosen || name.heading == Heading::kIndicator) {
     name.holds = Holds::kIndicators;
   } else if (kAllowed.Matches(words)) {
@@ -85,8 +86,9 @@ void RecordReader::Value(std::string_view value, uint64_t line) {
     return;
   }
   const Name name = Classify(key_);
-  const bool matters = name.chosen || (name.heading != Heading::kUnknown &&
-                                       name.heading != Heading::kReference);
+  const bool matters = name.chosen || name.is_detail ||
+                       (name.heading != Heading::kUnknown &&
+                        name.heading != Heading::kReference);
   if (matters && frame.members.size() < kMaxMembers) {
     if (frame.members.empty()) frame.line = line;
     frame.members.push_back({key_, {std::string(value)}});
@@ -124,7 +126,11 @@ absl::StatusOr<std::optional<RecordReader::Finding>> RecordReader::ReadMembers(
     schema = schemas_.emplace(shape, *std::move(inferred)).first;
   }
   const auto [entry, reason] = schema->second.Read(cells, options_.overrides());
-  if (!entry.empty()) return Finding{object.line, std::string(entry), {}};
+  if (!entry.empty()) {
+    Finding finding{object.line, std::string(entry), {}};
+    schema->second.details().Read(cells, finding.details);
+    return finding;
+  }
   return Finding{object.line, std::string(cells[schema->second.entry_column()]),
                  reason};
 }
@@ -171,7 +177,8 @@ void RecordReader::DeliverIfSettled(const Frame& frame) {
   for (const Finding& finding : findings_) {
     sink_.At(finding.line, finding.text);
     if (finding.skip_reason.empty()) {
-      sink_.Add(finding.text);
+      sink_.Add(finding.text, {.details = finding.details.get()});
+      finding.details.Warn(sink_);
     } else {
       sink_.Skip(finding.skip_reason);
     }

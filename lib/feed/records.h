@@ -49,12 +49,14 @@ class RecordReader {
     Heading heading;
     Holds holds;
     bool chosen;  // By the user.
+    bool is_detail;
   };
 
   struct Finding {
     uint64_t line;
     std::string text;
     std::string_view skip_reason;  // Empty for an entry.
+    RecordDetails details = {};
   };
 
   struct Frame {

@@ -28,6 +28,21 @@ void Decode(std::string& text) {
   text.resize(end);
 }
 
+std::string DecodeOnce(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '%' && i + 2 < text.size() &&
+        absl::ascii_isxdigit(text[i + 1]) &&
+        absl::ascii_isxdigit(text[i + 2])) {
+      decoded += HexValue(text[i + 1]) * 16 + HexValue(text[i + 2]);
+      i += 2;
+    } else {
+      decoded += text[i];
+    }
+  }
+  return decoded;
+}
+
 void Escaper::Append(std::string_view text, std::string& out) const {
   constexpr std::string_view kDigits = "0123456789ABCDEF";
   size_t copied = 0;

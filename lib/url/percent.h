@@ -13,6 +13,9 @@ namespace urlsieve::url {
 // Percent-decodes `text` in place until nothing changes, in linear time.
 void Decode(std::string& text);
 
+// Undoes one round of percent-escaping.
+URLSIEVE_INTERNAL std::string DecodeOnce(std::string_view text);
+
 // Writes %XX for bytes up to 0x20 and from 0x7F, '#', '%' and the `extra` ones.
 class Escaper {
  public:

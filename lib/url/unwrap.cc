@@ -1,7 +1,6 @@
 #include "url/unwrap.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cstdint>
 #include <utility>
 
@@ -11,6 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "base/strings.h"
+#include "url/percent.h"
 
 namespace urlsieve::url {
 namespace {
@@ -25,22 +25,6 @@ struct WrappedUrl {
 };
 
 using Targets = std::vector<std::string>;
-
-std::string DecodeOnce(std::string_view text) {
-  std::string decoded;
-  decoded.reserve(text.size());
-  for (size_t i = 0; i < text.size(); ++i) {
-    uint8_t byte = text[i];
-    if (byte == '%' && i + 2 < text.size() &&
-        absl::ascii_isxdigit(text[i + 1]) &&
-        absl::ascii_isxdigit(text[i + 2])) {
-      std::from_chars(&text[i + 1], &text[i + 2] + 1, byte, 16);
-      i += 2;
-    }
-    decoded += static_cast<char>(byte);
-  }
-  return decoded;
-}
 
 // The raw values of a parameter. Links copied out of HTML keep their "&amp;".
 std::vector<std::string_view> Values(const WrappedUrl& link,

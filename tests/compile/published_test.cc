@@ -20,7 +20,7 @@ struct Published {
 
 constexpr Published kFeeds[] = {
     {"adblock-adguard-urlhausfilter.txt", "adblock", 1991},
-    {"adblock-exceptions-hagezi.txt", "adblock", 480},
+    {"adblock-exceptions-hagezi.txt", "adblock", 481},
     {"adblock-hagezi.txt", "adblock", 1990},
     {"adblock-phishingdatabase.txt", "adblock", 2000},
     {"adblock-ubo-urlhausfilter.txt", "adblock", 1991},

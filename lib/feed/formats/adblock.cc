@@ -3,17 +3,17 @@
 
 #include "absl/strings/ascii.h"
 #include "base/words.h"
+#include "feed/formats/adblock_pattern.h"
 #include "feed/line_formats.h"
 #include "io/regex.h"
 
 namespace urlsieve::feed {
 namespace {
 
-constexpr std::string_view kIsPattern = "a pattern, not a name or URL";
-
 struct Options {
   bool narrow = false;
   bool match_case = false;
+  bool important = false;
 };
 
 // A filter is of use if it applies to opening a page, wherever one comes from.
@@ -32,8 +32,9 @@ Options ParseOptions(std::string_view list) {
       names_types = true;
     } else if (IsOneOf(option, {"match-case"})) {
       options.match_case = true;
-    } else if (!IsOneOf(option, {"important"}) &&
-               !option.starts_with("reason=")) {
+    } else if (IsOneOf(option, {"important"})) {
+      options.important = true;
+    } else if (!option.starts_with("reason=")) {
       options.narrow = true;
     }
   }
@@ -88,61 +89,22 @@ class Adblock : public LineFormat {
   void ReadFilter(std::string_view filter, Sink& sink) {
     const bool exception = ConsumePrefix(filter, "@@");
     Options options;
-    if (filter.find('$') != filter.npos) {
-      const size_t dollar = filter.rfind('$');
+    const size_t dollar = filter.rfind('$');
+    if (dollar != filter.npos && !(filter[0] == '/' && filter.back() == '/')) {
       options = ParseOptions(filter.substr(dollar + 1));
       filter = filter.substr(0, dollar);
     }
     if (options.narrow) return sink.Skip("has options that narrow it");
-    if (!Translate(filter)) return sink.Skip(kIsPattern);
-    if (!options.match_case) absl::AsciiStrToLower(&entry_);
-    sink.Add(entry_, {exception ? RuleKind::kException : RuleKind::kBlock});
+    TranslateAdblockPattern(filter, options.match_case, entries_);
+    if (entries_[0].empty()) return sink.Skip("a filter that no rule can say");
+    for (const std::string& entry : entries_) {
+      if (entry.empty()) continue;
+      sink.Add(entry, {exception ? RuleKind::kWideException : RuleKind::kBlock,
+                       options.important});
+    }
   }
 
-  // Leaves in entry_ what the filter's pattern lists, if a rule can say that.
-  bool Translate(std::string_view pattern) {
-    const bool any_subdomain = ConsumePrefix(pattern, "||");
-    const bool at_start = !any_subdomain && ConsumePrefix(pattern, "|");
-    const bool had_scheme =
-        !any_subdomain &&
-        (ConsumePrefix(pattern, "https://") ||
-         ConsumePrefix(pattern, "http://") || ConsumePrefix(pattern, "://"));
-    bool at_end = ConsumeSuffix(pattern, "|");
-    const bool at_separator = ConsumeSuffix(pattern, "^");
-    at_end &= !at_separator;
-    pattern = Trim(pattern);
-
-    static constexpr ByteSet kOperators("*^|#");
-    static constexpr ByteSet kHostEnds("/?:");
-    const size_t host_size = pattern.starts_with('[') ? pattern.find(']') + 1
-                                                      : kHostEnds.Find(pattern);
-    const std::string_view host = pattern.substr(0, host_size);
-    const bool has_path = pattern.find_first_of("/?", host_size) != host.npos;
-    // "||ads." is any name that starts so, and "||ad" any label.
-    const bool whole_host =
-        at_separator || at_end || host_size < pattern.size();
-    const bool dotted = host.find('.') != host.npos || host.starts_with('[');
-    if (host.empty() || kOperators.AnyIn(pattern) || host[0] == '.' ||
-        (!whole_host && (!dotted || host.back() == '.')) ||
-        (!any_subdomain && !had_scheme &&
-         !(absl::ascii_isalnum(host[0]) && dotted && whole_host))) {
-      return false;
-    }
-
-    // The scheme keeps "192.0.2.0/24" from reading as a range.
-    const bool one_host = at_start || had_scheme;
-    const bool address = !IsHostName(host) && IsAddressEntry(host);
-    if (address) {
-      entry_ = has_path ? "http://" : "";
-    } else {
-      entry_ = one_host ? "=" : any_subdomain ? "*." : "";
-    }
-    entry_ += pattern;
-    if (at_end && has_path && pattern.find('?') == pattern.npos) entry_ += '?';
-    return IsEntry(entry_);
-  }
-
-  std::string entry_;
+  std::array<std::string, 2> entries_;
 };
 
 }  // namespace

@@ -1,0 +1,27 @@
+// Dates as people and programs write them.
+#ifndef URLSIEVE_IO_DATE_H_
+#define URLSIEVE_IO_DATE_H_
+
+#include <cstdint>
+#include <string_view>
+
+namespace urlsieve::io {
+
+struct Date {
+  enum class Outcome : uint8_t {
+    kRead,
+    kAbsent,     // Empty, a word such as "never", or a program's zero time.
+    kAmbiguous,  // "01/02/2027".
+    kUnreadable,
+  };
+  Outcome outcome = Outcome::kUnreadable;
+  int64_t seconds = 0;  // Since 1970, UTC. Zero unless it was read.
+};
+
+// Reads RFC 3339, Y/M/D, YYYYMMDD, D.M.Y, dates with the month's name, and Unix
+// seconds or milliseconds. The time defaults to 00:00 and the zone to UTC.
+Date ReadDate(std::string_view text);
+
+}  // namespace urlsieve::io
+
+#endif  // URLSIEVE_IO_DATE_H_
