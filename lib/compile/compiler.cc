@@ -1,6 +1,8 @@
 #include "urlsieve/compiler.h"
 
+#include <algorithm>
 #include <filesystem>
+#include <optional>
 #include <utility>
 
 #include "base/replace_file.h"
@@ -9,7 +11,9 @@
 #include "compile/feed_files.h"
 #include "compile/review.h"
 #include "compile/rule_sink.h"
+#include "feed/entry.h"
 #include "feed/reader.h"
+#include "feed/reasons.h"
 #include "io/unpacker.h"
 
 namespace urlsieve {
@@ -36,17 +40,28 @@ absl::StatusOr<FeedReport> NewReport(std::string name,
 }
 
 // A squidGuard category may have only one of its two lists filled.
-bool IsCategoryList(const std::string& path) {
-  const std::string name = std::filesystem::path(path).filename();
+bool IsCategoryList(const std::string& name) {
   return name == "domains" || name == "urls";
+}
+
+// The folders of an archive are categories, and so feeds of their own.
+std::string NameOfMember(const std::string& feed, const std::string& member) {
+  const size_t slash = member.rfind('/');
+  if (slash == member.npos) return feed;
+  return Concat(feed, "/",
+                IsMispEventFile(member) ? member.substr(0, slash) : member);
 }
 
 absl::Status NoRule(const FeedReport& report) {
   std::string message = "holds no rule";
   if (report.read > 0) {
     message += " that blocks, only exceptions; give it with --allow";
+  } else if (std::ranges::count(report.skipped, feed::kToIdsOff.text,
+                                &Remark::reason) > 0) {
+    message += ", since to_ids is off; --where to_ids=false takes such rows";
   } else if (!report.skipped.empty()) {
-    const Remark& remark = report.skipped[0];
+    const Remark& remark =
+        *std::ranges::max_element(report.skipped, {}, &Remark::count);
     message +=
         Concat(" (line ", remark.examples[0].line, ": ", remark.reason, ")");
   }
@@ -72,54 +87,66 @@ class Compiler::State {
   absl::Status AddFiles(std::span<const FeedFile> files) {
     URLSIEVE_ASSIGN(const std::vector<FoundFeed> feeds,
                     FindFeeds(files, report_.ignored_files));
-    for (const auto& [file, in_directory] : feeds) {
+    for (const FoundFeed& found : feeds) {
+      const FeedFile& file = found.file;
       const std::string source = io::SourceName(file.path);
       absl::StatusOr<std::unique_ptr<io::Source>> bytes =
           io::OpenSource(file.path);
       URLSIEVE_TRY(About(source, bytes.status()));
       paths_.push_back(file.path);
-      const size_t first = report_.feeds.size();
-      URLSIEVE_TRY(
-          AddSource(*std::move(bytes), source, file.options, in_directory));
-      for (FeedReport& report : std::span(report_.feeds).subspan(first)) {
-        report.path = file.path;
-      }
+      URLSIEVE_TRY(AddSource(*std::move(bytes), source, found));
     }
-    return absl::OkStatus();
+    return CheckEvents();
   }
 
   absl::Status AddSource(std::unique_ptr<io::Source> bytes,
-                         const std::string& source, const FeedOptions& feed,
-                         bool in_directory) {
-    io::Unpacker unpacker(std::move(bytes), io::Unpacker::Limits::kFeed);
-    const size_t texts_before = report_.feeds.size();
-    while (true) {
+                         const std::string& source, const FoundFeed& found) {
+    const FeedOptions& feed = found.file.options;
+    io::Unpacker unpacker(std::move(bytes), io::Unpacker::Limits::kFeed,
+                          feed.encoding);
+    bool has_text = false;
+    for (;; has_text = true) {
       const absl::StatusOr<io::Buffer*> text = unpacker.Next();
       URLSIEVE_TRY(About(source, text.status()));
       if (*text == nullptr) break;
       const std::string& member = unpacker.member();
-      // The folders of an archive are categories, and so feeds of their own.
-      const bool in_folder = member.find('/') != member.npos;
-      URLSIEVE_ASSIGN(
-          FeedReport blank,
-          NewReport(in_folder ? Concat(feed.name, "/", member) : feed.name,
-                    feed));
-      FeedReport& report = report_.feeds.emplace_back(std::move(blank));
+      const std::string name = NameOfMember(feed.name, member);
+      const bool is_event = found.is_misp_event || IsMispEventFile(member);
+      // The events of one feed share a report.
+      if (!is_event || !events_list_something_ ||
+          report_.feeds.back().name != name) {
+        URLSIEVE_TRY(CheckEvents());
+        URLSIEVE_ASSIGN(report_.feeds.emplace_back(), NewReport(name, feed));
+      }
+      FeedReport& report = report_.feeds.back();
+      report.path = found.file.path;
       report.source = member.empty() ? source : Concat(source, ":", member);
-      const bool may_be_empty = collection_.options.accept_empty ||
-                                IsCategoryList(member) ||
-                                (in_directory && IsCategoryList(source));
-      URLSIEVE_TRY(
-          About(report.source, AddText(**text, feed, may_be_empty, report)));
+      const std::string file_name =
+          std::filesystem::path(member.empty() ? found.file.path : member)
+              .filename();
+      URLSIEVE_ASSIGN(const bool lists_something,
+                      AddText(**text, feed, file_name, report));
+      if (is_event) {
+        events_list_something_ =
+            events_list_something_.value_or(false) || lists_something;
+      } else if (!lists_something && !collection_.options.accept_empty &&
+                 !(IsCategoryList(file_name) &&
+                   (found.in_directory || !member.empty()))) {
+        return About(report.source, NoRule(report));
+      }
     }
     for (const std::string& member : unpacker.ignored()) {
       report_.ignored_files.push_back(Concat(source, ":", member));
     }
-    if (report_.feeds.size() > texts_before ||
-        collection_.options.accept_empty) {
-      return absl::OkStatus();
-    }
+    if (has_text || collection_.options.accept_empty) return absl::OkStatus();
     return About(source, NoRule({}));
+  }
+
+  // One event may hold only hashes, but not all those of a feed.
+  absl::Status CheckEvents() {
+    const bool is_empty = std::exchange(events_list_something_, {}) == false;
+    if (!is_empty || collection_.options.accept_empty) return absl::OkStatus();
+    return About(report_.feeds.back().name, NoRule(report_.feeds.back()));
   }
 
   absl::Status AddRule(std::string_view entry, const FeedOptions& feed,
@@ -155,15 +182,17 @@ class Compiler::State {
       }
     }
     URLSIEVE_ASSIGN(const db::Image image, Finish());
-    if (image.info.block_rules + image.info.log_rules == 0 &&
+    const bool some_expired = std::ranges::any_of(
+        collection_.notes, [](auto& feed) { return feed.second.expired > 0; });
+    if (image.info.block_rules + image.info.log_rules == 0 && !some_expired &&
         !collection_.options.accept_empty) {
       return absl::InvalidArgumentError(
           "no feed holds a rule that blocks or logs");
     }
     // A damaged database has nothing to compare, and needs replacing.
     if (const absl::StatusOr<Database> old = Database::Open(path); old.ok()) {
-      URLSIEVE_TRY(
-          CheckReplacement(old->info(), image.info, collection_.options));
+      URLSIEVE_TRY(CheckReplacement(*old, image.info, collection_.notes,
+                                    collection_.options));
     }
     if (image.info.allow_rules > 0) {
       URLSIEVE_ASSIGN(const Database database,
@@ -177,15 +206,21 @@ class Compiler::State {
   }
 
  private:
-  absl::Status AddText(io::Buffer& text, const FeedOptions& feed,
-                       bool may_be_empty, FeedReport& report) {
-    RuleSink sink(collection_, report);
-    URLSIEVE_ASSIGN(feed::FeedLayout layout, feed::ReadFeed(text, feed, sink));
-    report.format = std::move(layout.format);
-    report.column = std::move(layout.column);
-    URLSIEVE_TRY(sink.Finish());
-    const bool has_rule = report.read > sink.exceptions();
-    return has_rule || may_be_empty ? absl::OkStatus() : NoRule(report);
+  // Returns whether the text lists something.
+  absl::StatusOr<bool> AddText(io::Buffer& text, const FeedOptions& feed,
+                               const std::string& file_name,
+                               FeedReport& report) {
+    RuleSink sink(collection_, report, feed.encoding);
+    const absl::StatusOr<feed::FeedLayout> layout =
+        feed::ReadFeed(text, feed, sink, file_name);
+    URLSIEVE_TRY(About(report.source, layout.status()));
+    report.format = layout->format;
+    report.column = layout->column;
+    URLSIEVE_TRY(About(report.source, sink.Finish(layout->ends_whole)));
+    if (!collection_.options.accept_unread) {
+      URLSIEVE_TRY(About(report.source, sink.CheckUnderstood()));
+    }
+    return sink.lists_something();
   }
 
   absl::StatusOr<db::Image> Finish() {
@@ -208,6 +243,8 @@ class Compiler::State {
   Collection collection_;
   CompileReport report_;
   std::vector<std::string> paths_;
+  // Set while the last report is of MISP events, and more may follow.
+  std::optional<bool> events_list_something_;
   absl::Status status_;
 };
 
@@ -231,8 +268,9 @@ absl::Status Compiler::AddText(std::string_view text, const FeedOptions& feed) {
   FeedOptions named = feed;
   named.name = NameInMemory(feed);
   return state_->Attempt([&] {
-    return state_->AddSource(io::MemorySource(text), named.name, named,
-                             /*in_directory=*/false);
+    URLSIEVE_TRY(
+        state_->AddSource(io::MemorySource(text), named.name, {{"", named}}));
+    return state_->CheckEvents();
   });
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/status.h"
 #include "io/buffer.h"
+#include "io/regex.h"
 #include "io/unpacker.h"
 
 namespace urlsieve {
@@ -79,6 +80,38 @@ void MergeRoles(std::vector<FoundFeed>& feeds) {
   feeds = std::move(merged);
 }
 
+// A MISP feed is a folder of events, with a manifest and a table of hashes. Its
+// events come and go, so they take the folder's name.
+void GroupMispEvents(std::vector<FoundFeed>& feeds,
+                     std::vector<std::string>& ignored) {
+  std::set<fs::path> folders;
+  for (const FoundFeed& feed : feeds) {
+    const fs::path path = feed.file.path;
+    std::error_code error;
+    if (IsMispEventFile(feed.file.path) &&
+        fs::exists(path.parent_path() / "manifest.json", error)) {
+      folders.insert(path.parent_path());
+    }
+  }
+  std::erase_if(feeds, [&](FoundFeed& feed) {
+    const fs::path path = feed.file.path;
+    if (!folders.contains(path.parent_path())) return false;
+    feed.is_misp_event = IsMispEventFile(feed.file.path);
+    if (!feed.is_misp_event && io::IsCompanionFile(path.filename().string())) {
+      ignored.push_back(path);
+      return true;
+    }
+    std::string& name = feed.file.options.name;
+    if (std::error_code error; feed.is_misp_event && name.empty()) {
+      name =
+          fs::absolute(path, error).lexically_normal().parent_path().filename();
+    } else if (feed.is_misp_event && feed.in_directory) {
+      name = fs::path(name).parent_path();
+    }
+    return false;
+  });
+}
+
 // The last `count` parts of a path.
 std::string LastParts(const std::string& path, size_t count) {
   size_t start = path.size();
@@ -91,7 +124,8 @@ std::string LastParts(const std::string& path, size_t count) {
 // Gives each unnamed feed the shortest ending of its path that is its alone.
 void Name(std::vector<FoundFeed>& feeds) {
   std::map<FeedOptions*, std::string> unnamed;
-  for (auto& [file, in_directory] : feeds) {
+  for (FoundFeed& feed : feeds) {
+    FeedFile& file = feed.file;
     if (file.options.name.empty() && file.path == "-") {
       file.options.name = io::SourceName(file.path);
     } else if (std::error_code error; file.options.name.empty()) {
@@ -113,6 +147,13 @@ void Name(std::vector<FoundFeed>& feeds) {
 
 }  // namespace
 
+bool IsMispEventFile(std::string_view path) {
+  if (!path.ends_with(".json")) return false;
+  static const io::Regex kUuid(
+      R"((^|/)[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.json$)");
+  return kUuid.Matches(path);
+}
+
 absl::StatusOr<std::vector<FoundFeed>> FindFeeds(
     std::span<const FeedFile> files, std::vector<std::string>& ignored) {
   std::vector<FoundFeed> feeds;
@@ -125,6 +166,7 @@ absl::StatusOr<std::vector<FoundFeed>> FindFeeds(
     }
   }
   MergeRoles(feeds);
+  GroupMispEvents(feeds, ignored);
   Name(feeds);
   return feeds;
 }

@@ -5,9 +5,12 @@
 #include <map>
 #include <string>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "compile/allow_index.h"
+#include "feed/entry.h"
+#include "urlsieve/url.h"
 
 namespace urlsieve {
 namespace {
@@ -31,11 +34,56 @@ const FeedInfo* FindSuccessor(const FeedInfo& feed, const DatabaseInfo& before,
   return best;
 }
 
+// Its letters and digits after the scheme, which spelling seldom changes.
+std::string Outline(std::string_view text) {
+  if (const size_t slashes = feed::Front(text).find("//");
+      slashes != text.npos) {
+    text.remove_prefix(slashes);
+  }
+  std::string outline;
+  for (const char c : text) {
+    if (absl::ascii_isalnum(c)) outline += absl::ascii_tolower(c);
+  }
+  return outline;
+}
+
+// Whether `entry` is no rule of the old feed, but only the start of one.
+bool IsStartOfOldRule(std::string_view entry, const Database& old,
+                      const std::string& feed) {
+  const std::string whole = Outline(Canonicalize(entry).value_or(""));
+  // The cut may have split an escape, an address or a port.
+  const std::string_view sure = entry.substr(0, entry.find_first_of("%#"));
+  const std::string starts[] = {Outline(sure),
+                                Outline(Canonicalize(sure).value_or(""))};
+  bool is_rule = false;
+  bool starts_rule = false;
+  const absl::Status read = old.ForEachListing([&](const Listing& listing) {
+    if (listing.feed != feed) return;
+    const std::string rule = Outline(listing.rule);
+    is_rule |= rule == whole;
+    for (const std::string& start : starts) {
+      starts_rule |= !start.empty() && rule.starts_with(start);
+    }
+  });
+  return read.ok() && starts_rule && !is_rule;
+}
+
+// People type short lists with no last line end, so those take more to refuse.
+bool SeemsCut(const FeedInfo& was, const FeedInfo& now, const FeedNotes& notes,
+              const Database& old) {
+  const bool is_long = was.rules >= kRulesWorthGuarding;
+  if (now.ends_with_line_end) return false;
+  if (is_long && was.ends_with_line_end) return true;
+  return (is_long || was.ends_with_line_end) && now.rules <= was.rules &&
+         IsStartOfOldRule(notes.last_entry, old, was.name);
+}
+
 }  // namespace
 
-absl::Status CheckReplacement(const DatabaseInfo& before,
-                              const DatabaseInfo& after,
+absl::Status CheckReplacement(const Database& old, const DatabaseInfo& after,
+                              const NotesByFeed& notes,
                               const CompilerOptions& options) {
+  const DatabaseInfo& before = old.info();
   std::vector<std::string> problems;
   std::vector<std::string> dropped;
   std::map<const FeedInfo*, std::vector<std::string>> predecessors;
@@ -46,8 +94,17 @@ absl::Status CheckReplacement(const DatabaseInfo& before,
       continue;
     }
     predecessors[now].push_back(feed.name);
+    const auto noted = notes.find(now->name);
+    const bool is_noted = noted != notes.end();
+    const uint64_t expired = is_noted ? noted->second.expired : 0;
+    if (!options.accept_cut && is_noted &&
+        SeemsCut(feed, *now, noted->second, old)) {
+      problems.push_back(Concat(feed.name,
+                                ": ends in the middle of a line, as a cut "
+                                "download does (--accept-cut accepts that)"));
+    }
     if (!options.accept_shrunk && feed.rules >= kRulesWorthGuarding &&
-        2 * now->rules < feed.rules) {
+        2 * (now->rules + expired) < feed.rules) {
       problems.push_back(Concat(
           feed.name, ": has lost over half of its rules, from ", feed.rules,
           " to ", now->rules, " (--accept-shrunk accepts that)"));

@@ -2,6 +2,9 @@
 #ifndef URLSIEVE_COMPILE_REVIEW_H_
 #define URLSIEVE_COMPILE_REVIEW_H_
 
+#include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -11,9 +14,17 @@
 
 namespace urlsieve {
 
-// Names each feed that has shrunk or dropped out, unless `options` accept that.
-absl::Status CheckReplacement(const DatabaseInfo& before,
-                              const DatabaseInfo& after,
+// What the guards need to know of a new feed, and its database does not hold.
+struct FeedNotes {
+  uint64_t expired = 0;    // Records that were skipped for that.
+  std::string last_entry;  // If the text ends with no line end.
+};
+using NotesByFeed = std::map<std::string, FeedNotes>;
+
+// Names each feed that has shrunk, dropped out or been cut off, unless
+// `options` accept that.
+absl::Status CheckReplacement(const Database& old, const DatabaseInfo& after,
+                              const NotesByFeed& notes,
                               const CompilerOptions& options);
 
 // Sorted by rule.

@@ -1,8 +1,12 @@
 #include "compile/rule_sink.h"
 
+#include <unicode/utf8.h>
+
 #include <algorithm>
 
 #include "base/strings.h"
+#include "feed/entry.h"
+#include "feed/reasons.h"
 #include "rule/parse.h"
 
 namespace urlsieve {
@@ -24,6 +28,16 @@ rule::Hold HoldFor(Danger danger) {
                                            : rule::Hold::kMajorSite;
 }
 
+// Whether it is not UTF-8, or has what a decoder puts for a byte that it lacks.
+bool HasUndecodedBytes(std::string_view text) {
+  for (size_t i = 0; i < text.size();) {
+    UChar32 code = 0;
+    U8_NEXT_OR_FFFD(text, i, text.size(), code);
+    if (code == 0xFFFD || code == 0x1A) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 uint32_t Collection::FeedNumber(const std::string& name,
@@ -37,19 +51,42 @@ uint32_t Collection::FeedNumber(const std::string& name,
   return place->second;
 }
 
-RuleSink::RuleSink(Collection& collection, FeedReport& report)
-    : collection_(collection), report_(report) {}
+RuleSink::RuleSink(Collection& collection, FeedReport& report,
+                   std::string_view encoding)
+    : collection_(collection),
+      report_(report),
+      bad_encoding_(Concat("its host is not valid ",
+                           encoding.empty() ? "UTF-8" : encoding,
+                           "; name the feed's encoding with --encoding")) {}
 
 void RuleSink::AddVerbatim(std::string_view entry,
                            const feed::Statement& statement) {
   if (failed()) return;
+  const bool is_extra = statement.is_extra;
+  const auto skip = [this, is_extra](const feed::Reason& reason) {
+    if (!is_extra) Skip(reason);
+  };
   const absl::StatusOr<rule::Parsed> parsed = rule::Parse(
       entry,
       [this](std::string_view name) {
         return collection_.suffixes.Contains(name);
       },
       scratch_);
-  if (!parsed.ok()) return Skip(FromAbsl(parsed.status().message()));
+  if (!parsed.ok()) return skip({FromAbsl(parsed.status().message())});
+  // Such a host keeps its bytes, escaped.
+  if (parsed->rule.text.find('%') != entry.npos &&
+      HasUndecodedBytes(feed::Front(entry))) {
+    return skip({bad_encoding_, true});
+  }
+  const bool has_expired =
+      statement.details != nullptr &&
+      rule::DetailsView::Of(*statement.details).HasExpired(collection_.now);
+  // A rule that is added by itself has no source, and is kept as it is given.
+  if (has_expired && !statement.outlives_expiry && !report_.source.empty()) {
+    expired_ += is_extra ? 0 : 1;
+    return skip(feed::kExpired);
+  }
+  if (!is_extra) last_entry_ = entry;
   if (parsed->narrowing == rule::Narrowing::kRootPage) {
     Note(report_.narrowed,
          "names one file by #!, so covers the root page only");
@@ -63,17 +100,19 @@ void RuleSink::AddVerbatim(std::string_view entry,
   listing.important = statement.important && rule::IsThreat(report_.role);
   if (statement.details != nullptr)
     listing.details = WithinLimits(*statement.details);
+  if (has_expired && statement.outlives_expiry) listing.details.expires = 0;
   const bool is_threat = rule::IsThreat(listing.kind);
   const Danger danger = is_threat || listing.rule.is_siteless()
                             ? DangerOf(listing.rule)
                             : Danger::kNone;
   if (statement.held_back && is_threat) listing.hold = HoldFor(danger);
-  if (danger == Danger::kNone || report_.trusted) return Take(danger, listing);
+  if (danger == Danger::kNone || report_.trusted)
+    return Take(danger, listing, is_extra);
   if (danger == Danger::kNoSite && !MayBeTyped())
-    return Distrust(danger, listing);
+    return Distrust(danger, listing, is_extra);
   if (danger == Danger::kMajorSite) major_sites_.Add(listing.rule);
   deferred_.push_back({danger, listing, std::string(listing.rule.text),
-                       listing.details.Copy(), line_number(),
+                       listing.details.Copy(), is_extra, line_number(),
                        std::string(line().substr(0, kExampleBytes))});
 }
 
@@ -101,7 +140,7 @@ bool RuleSink::MayBeTyped() const {
          !has_defanged();
 }
 
-absl::Status RuleSink::Finish() {
+absl::Status RuleSink::Finish(bool ends_whole) {
   report_.trusted |= IsListOrTable(report_.format) &&
                      (MayBeTyped() || major_sites_.CoversMost());
   for (Deferred& item : deferred_) {
@@ -110,23 +149,31 @@ absl::Status RuleSink::Finish() {
     item.listing.rule.text = item.text;
     item.listing.details = rule::DetailsView::Of(item.details);
     if (report_.trusted) {
-      Take(item.danger, item.listing);
+      Take(item.danger, item.listing, item.is_extra);
     } else {
-      Distrust(item.danger, item.listing);
+      Distrust(item.danger, item.listing, item.is_extra);
     }
   }
+  report_.read += read_;
+  report_.records += read_ + skips_;
   if (entries_ == 0 && report_.format.empty()) return status_;
   const uint32_t number = collection_.FeedNumber(report_.name, report_);
   FeedInfo& facts = collection_.writer.info().feeds[number];
   if (facts.format.empty()) facts.format = report_.format;
   facts.trusted &= report_.trusted;
   facts.skipped += skips_;
+  facts.ends_with_line_end = ends_whole;
+  FeedNotes& notes = collection_.notes[report_.name];
+  notes.expired += expired_;
+  notes.last_entry = ends_whole ? "" : last_entry_;
   return status_;
 }
 
-void RuleSink::Distrust(Danger danger, rule::ListingView listing) {
+void RuleSink::Distrust(Danger danger, rule::ListingView listing,
+                        bool is_extra) {
   if (danger == Danger::kNoSite) {
-    return Skip("a pattern that names no site, which needs --trust");
+    if (!is_extra) Skip({"a pattern that names no site, which needs --trust"});
+    return;
   }
   if (danger == Danger::kMuchOfTheWeb) {
     status_ = absl::FailedPreconditionError(
@@ -135,10 +182,11 @@ void RuleSink::Distrust(Danger danger, rule::ListingView listing) {
     return;
   }
   listing.hold = HoldFor(danger);
-  Take(danger, listing);
+  Take(danger, listing, is_extra);
 }
 
-void RuleSink::Take(Danger danger, const rule::ListingView& listing) {
+void RuleSink::Take(Danger danger, const rule::ListingView& listing,
+                    bool is_extra) {
   if (listing.hold != rule::Hold::kNone) {
     const auto [text, is_new] = held_.insert(listing.rule.ToString());
     if (is_new) {
@@ -152,10 +200,10 @@ void RuleSink::Take(Danger danger, const rule::ListingView& listing) {
     Warn("covers every site under a public suffix");
   }
   status_ = collection_.writer.Add(listing);
-  ++report_.read;
-  if (listing.kind == RuleKind::kException ||
-      listing.kind == RuleKind::kWideException) {
-    ++exceptions_;
+  if (!is_extra) {
+    ++read_;
+    exceptions_ += listing.kind == RuleKind::kException ||
+                   listing.kind == RuleKind::kWideException;
   }
   if (++collection_.rules_read % kRulesPerProgress == 0 &&
       collection_.options.progress) {
@@ -163,9 +211,24 @@ void RuleSink::Take(Danger danger, const rule::ListingView& listing) {
   }
 }
 
-void RuleSink::Skip(std::string_view reason) {
+void RuleSink::Skip(const feed::Reason& reason) {
   ++skips_;
-  Note(report_.skipped, reason);
+  if (reason.not_understood && not_understood_++ == 0) {
+    first_not_understood_ = Concat("line ", line_number(), ": ", reason.text);
+  }
+  Note(report_.skipped, reason.text);
+  if (const auto& on_reject = collection_.options.on_reject) {
+    on_reject({report_.source, line_number(), reason.text, line()});
+  }
+}
+
+absl::Status RuleSink::CheckUnderstood() const {
+  if (not_understood_ <= read_ + expired_) return absl::OkStatus();
+  return absl::InvalidArgumentError(Concat(
+      "as ", report_.format,
+      ", most of its entries are not understood: ", not_understood_, " of ",
+      not_understood_ + read_ + expired_, " (", first_not_understood_,
+      "); choose with --format, or --accept-unread accepts that"));
 }
 
 void RuleSink::Warn(std::string_view reason) { Note(report_.warnings, reason); }

@@ -2,6 +2,7 @@
 #define URLSIEVE_COMPILE_RULE_SINK_H_
 
 #include <cstdint>
+#include <ctime>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,9 +12,10 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "compile/public_suffixes.h"
+#include "compile/review.h"
 #include "compile/safe_defaults.h"
 #include "db/writer.h"
-#include "feed/entry.h"
+#include "feed/sink.h"
 #include "urlsieve/compiler.h"
 
 namespace urlsieve {
@@ -28,26 +30,33 @@ struct Collection {
   db::Writer writer;
   absl::flat_hash_map<std::string, uint32_t> feed_numbers;
   uint64_t rules_read = 0;
+  int64_t now = std::time(nullptr);
+  NotesByFeed notes;
 };
 
 // Turns one feed's entries into listings, and keeps its report.
 class RuleSink : public feed::Sink {
  public:
   // `report` has the feed's name and role, and whether the user trusts it.
-  RuleSink(Collection& collection, FeedReport& report);
+  RuleSink(Collection& collection, FeedReport& report,
+           std::string_view encoding = {});
 
   void AddVerbatim(std::string_view entry,
                    const feed::Statement& statement) override;
-  void Skip(std::string_view reason) override;
+  void Skip(const feed::Reason& reason) override;
   void Warn(std::string_view reason) override;
   void StartSection() override;
   bool failed() const override { return !status_.ok(); }
 
   // Call it once the report has the feed's format. Settles whether the feed is
   // taken at its word, and so what becomes of its dangerous rules.
-  absl::Status Finish();
+  absl::Status Finish(bool ends_whole = true);
 
-  uint64_t exceptions() const { return exceptions_; }
+  // Whether it lists something, or did until that expired.
+  bool lists_something() const { return read_ + expired_ > exceptions_; }
+
+  // Fails if most of what may be entries was not understood.
+  absl::Status CheckUnderstood() const;
 
  private:
   // A dangerous rule, until the whole feed has been read.
@@ -56,6 +65,7 @@ class RuleSink : public feed::Sink {
     rule::ListingView listing;  // Its views are stale; the next two hold them.
     std::string text;
     Details details;
+    bool is_extra;
     uint64_t line_number;
     std::string line;
   };
@@ -63,8 +73,8 @@ class RuleSink : public feed::Sink {
   RuleKind KindOf(const feed::Statement& statement) const;
   rule::DetailsView WithinLimits(const Details& details);
   bool MayBeTyped() const;
-  void Distrust(Danger danger, rule::ListingView listing);
-  void Take(Danger danger, const rule::ListingView& listing);
+  void Distrust(Danger danger, rule::ListingView listing, bool is_extra);
+  void Take(Danger danger, const rule::ListingView& listing, bool is_extra);
   void Note(std::vector<Remark>& remarks, std::string_view reason);
   uint32_t FeedNumber();
 
@@ -74,7 +84,13 @@ class RuleSink : public feed::Sink {
   uint32_t sections_ = 1;
   uint64_t entries_ = 0;
   uint64_t skips_ = 0;
+  uint64_t read_ = 0;
   uint64_t exceptions_ = 0;
+  uint64_t expired_ = 0;
+  uint64_t not_understood_ = 0;
+  std::string first_not_understood_;  // Its line and the reason.
+  std::string bad_encoding_;          // The reason for a host that shows one.
+  std::string last_entry_;
   std::vector<Deferred> deferred_;
   MajorSiteCoverage major_sites_;
   absl::flat_hash_set<std::string> held_;

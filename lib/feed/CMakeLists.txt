@@ -1,24 +1,52 @@
-find_package(nlohmann_json REQUIRED GLOBAL)
-target_link_libraries(
-  urlsieve_compiler
-  PRIVATE absl::flat_hash_map
-          absl::strings
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(urlsieve_compiler PRIVATE absl::flat_hash_map
+                                                absl::flat_hash_set absl::strings)
 target_sources(
   urlsieve_compiler
-  PRIVATE columns.cc
+  PRIVATE addresses.cc
+          columns.cc
           details.cc
+          dns_names.cc
+          document.cc
+          document_table.cc
           entry.cc
+          file_names.cc
+          foreign.cc
           formats/adblock.cc
+          formats/adblock_branches.cc
           formats/adblock_pattern.cc
+          formats/asciidoc.cc
+          formats/bind.cc
+          formats/csv.cc
+          formats/dnsmasq.cc
+          formats/hosts.cc
+          formats/json.cc
+          formats/markdown.cc
+          formats/misp.cc
+          formats/otx.cc
+          formats/plain.cc
+          formats/report.cc
+          formats/rpz.cc
           formats/rules.cc
+          formats/squidguard.cc
+          formats/stix.cc
+          formats/stix_pattern.cc
+          formats/suricata.cc
+          formats/unbound.cc
+          formats/yaml.cc
+          formats/zeek.cc
           headings.cc
           input.cc
-          json.cc
-          plain.cc
+          known_tables.cc
+          markup.cc
+          members.cc
+          prose.cc
           reader.cc
-          recognize.cc
+          reasons.cc
           records.cc
-          resolvers.cc
-          rpz.cc
-          table.cc)
+          row_reader.cc
+          sample.cc
+          sink.cc
+          spellings.cc
+          standing.cc
+          table.cc
+          where.cc)

@@ -7,8 +7,11 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "base/words.h"
-#include "feed/line_formats.h"
-#include "io/regex.h"
+#include "feed/entry.h"
+#include "feed/file_names.h"
+#include "feed/headings.h"
+#include "feed/known_tables.h"
+#include "feed/spellings.h"
 #include "urlsieve/url.h"
 
 namespace urlsieve::feed {
@@ -28,17 +31,11 @@ struct Profile {
 
 using Profiles = std::vector<Profile>;
 
-// A MISP pair such as "bad.example|192.0.2.1" lists its first half.
-std::string_view CellEntry(std::string_view cell) {
-  const std::string_view entry = SoleEntry(cell);
-  if (!entry.empty() || cell.find('|') == cell.npos) return entry;
-  return SoleEntry(TakeUntil(cell, '|'));
-}
-
 Profile Examine(const Column& column, size_t index) {
   Profile profile{index, &column, ClassifyHeading(column.name)};
+  std::vector<std::string_view> entries;
   for (const std::string& cell : column.cells) {
-    if (!CellEntry(cell).empty()) {
+    if (SplitEntries(cell, entries) && !IsFileName(cell)) {
       ++profile.entries;
       profile.addresses += IsAddressEntry(cell) ? 1 : 0;
       profile.urls += HasScheme(cell) ? 1 : 0;
@@ -61,8 +58,8 @@ const Profile* FindTypeColumn(const Profiles& all) {
     const bool by_name =
         p.heading == Heading::kType && indicator != all.end() &&
         (p.known_types > 0 || IsOneOf(indicator->column->name, {"value"}));
-    const bool by_cells =
-        p.entry_types > 0 && 2 * p.known_types >= p.column->cells.size();
+    const bool by_cells = p.entry_types > 0 && p.known_types > p.entries &&
+                          2 * p.known_types >= p.column->cells.size();
     if ((by_name || by_cells) &&
         (best == nullptr || p.known_types > best->known_types)) {
       best = &p;
@@ -112,21 +109,32 @@ bool Describes(const Profile& part, const Profile& whole) {
   size_t agreeing = 0;
   for (size_t row = 0; row < part.column->cells.size(); ++row) {
     const std::string& cell = part.column->cells[row];
-    agreeing +=
-        IsEntry(cell) &&
-        DottedHost(whole.column->cells[row]).ends_with(DottedHost(cell));
+    agreeing += IsEntry(cell) && IsHostOf(cell, whole.column->cells[row]);
   }
   return agreeing > 0 && 10 * agreeing >= 9 * part.entries;
+}
+
+// Whether no row has a value in both.
+bool TakeTurns(const Profile& a, const Profile& b) {
+  return std::ranges::equal(
+      a.column->cells, b.column->cells,
+      [](auto& x, auto& y) { return !IsEntry(x) || !IsEntry(y); });
 }
 
 // Whether `p` is there to say more about `other`.
 bool GivesWay(const Profile& p, const Profile& other) {
   const bool later = p.index > other.index;
+  if (p.heading >= Heading::kCompound && TakeTurns(p, other)) return later;
   if (Describes(p, other)) return later || !Describes(other, p);
   if (Describes(other, p)) return false;
   // The address that a name resolved to.
   if (p.addresses == p.entries && other.addresses < other.entries) {
     return later || other.urls > 0;
+  }
+  // The name that an address resolves back to.
+  if (later && other.addresses == other.entries &&
+      IsNamed(p.column->name, "hostname")) {
+    return true;
   }
   // "final_url" beside "url".
   return p.heading < other.heading && (later || other.urls > 0);
@@ -158,7 +166,8 @@ absl::StatusOr<size_t> FindEntryColumn(const Profiles& all,
   Profiles references;
   for (const Profile& p : all) {
     // The sample of a typed table may be all hashes.
-    const bool promised = p.heading == Heading::kIndicator && type != nullptr;
+    const bool promised =
+        p.heading == Heading::kIndicator && type != nullptr && type != &p;
     if (p.entries == 0 && !promised) continue;
     (p.heading == Heading::kReference ? references : candidates).push_back(p);
   }
@@ -201,83 +210,67 @@ absl::StatusOr<size_t> FindEntryColumn(const Profiles& all,
   return Ambiguous("ambiguous table: the entries could be in ", candidates);
 }
 
-// TweetFeed has no header, but its rows end in the link to their tweet.
-std::vector<std::string> ColumnNames(std::span<const Column> columns) {
-  static const io::Regex kTweet(R"(^https://(x|twitter)\.com/\w+/status/\d+$)");
-  if (columns.size() == 6 && columns[5].name.empty() &&
-      std::ranges::all_of(columns[5].cells,
-                          [](auto& cell) { return kTweet.Matches(cell); })) {
-    return {"date", "user", "type", "value", "tags", "tweet"};
+// "Domains" and "IPs" side by side have nothing to do with each other.
+std::vector<size_t> FindLists(const Profiles& all) {
+  std::vector<size_t> lists;
+  for (const Profile& p : all) {
+    if (p.heading < Heading::kCompound) continue;
+    const std::string words = Normalize(p.column->name);
+    if (!words.ends_with('s') || words.ends_with("ss")) return {};
+    lists.push_back(p.index);
   }
-  std::vector<std::string> names;
-  for (const Column& column : columns) names.push_back(column.name);
-  return names;
+  return lists.size() > 1 ? lists : std::vector<size_t>();
 }
 
-}  // namespace
-
-absl::StatusOr<Schema> Schema::Infer(std::span<const Column> columns,
-                                     std::optional<size_t> chosen) {
+absl::StatusOr<Schema> Infer(std::span<const Column> columns,
+                             std::optional<size_t> chosen) {
+  std::optional<Schema> known = KnownSchema(columns);
+  if (known && chosen.value_or(known->entries[0]) == known->entries[0]) {
+    return *std::move(known);
+  }
   Profiles all;
   for (const Column& column : columns) {
     all.push_back(Examine(column, all.size()));
   }
+  Schema schema{{}, FindLists(all), Schema::Join::kEach};
+  if (!chosen && !schema.entries.empty()) return schema;
+
   const Profile* type = FindTypeColumn(all);
+  size_t entry = chosen.value_or(0);
   if (!chosen) {
-    URLSIEVE_ASSIGN(chosen, FindEntryColumn(all, type));
+    URLSIEVE_ASSIGN(entry, FindEntryColumn(all, type));
   }
-  Schema schema;
-  schema.entry_ = *chosen;
-  schema.details_ = DetailColumns(ColumnNames(columns), *chosen);
+  schema = {{}, {entry}};
+  if (type != nullptr) {
+    schema.type = type->index;
+    schema.needs_known_type = all[entry].heading == Heading::kIndicator ||
+                              all[entry].heading == Heading::kUnknown;
+  }
+  // A row with no name may have an address instead.
   for (const Profile& p : all) {
-    if (&p == type) {
-      schema.type_ = p.index;
-      schema.needs_known_type_ = all[*chosen].heading == Heading::kIndicator ||
-                                 all[*chosen].heading == Heading::kUnknown;
-    } else if (p.heading == Heading::kToIds) {
-      schema.to_ids_ = p.index;
-    } else if (p.heading == Heading::kLabel || p.heading == Heading::kType) {
-      schema.labels_.push_back(p.index);
+    const bool stands_in = p.heading >= Heading::kExact ||
+                           (p.heading == Heading::kCompound && p.entries > 0 &&
+                            TakeTurns(p, all[entry]));
+    if (stands_in && !chosen && p.index != entry) {
+      schema.entries.push_back(p.index);
     }
   }
   return schema;
 }
 
-Schema::RowEntry Schema::Read(std::span<const std::string_view> cells,
-                              bool allow) {
-  const auto cell = [cells](std::optional<size_t> index) {
-    return index && *index < cells.size() ? cells[*index] : std::string_view();
-  };
-  if (!cell(type_).empty()) {
-    const RowType type = TypeOf(cell(type_));
-    if (type == RowType::kOther ||
-        (type == RowType::kUnknown && needs_known_type_ &&
-         !IsDefanged(cell(entry_)) &&
-         !IsOneOf(cell(type_),
-                  {"c2", "c&c", "cnc", "c2 server", "phishing"}))) {
-      return {.entry = {}, .reason = "a row of another type"};
-    }
+}  // namespace
+
+absl::StatusOr<Schema> InferSchema(std::span<const Column> columns,
+                                   std::optional<size_t> chosen) {
+  URLSIEVE_ASSIGN(Schema schema, Infer(columns, chosen));
+  while (schema.names.size() < columns.size()) {
+    schema.names.push_back(columns[schema.names.size()].name);
   }
-  if (!allow && IsOneOf(cell(to_ids_), {"0", "0.0", "0,0", "false", "no"})) {
-    return {.entry = {}, .reason = "to_ids is off"};
-  }
-  for (const size_t label : labels_) {
-    if (!allow && IsOneOf(cell(label), {"benign", "legitimate", "legit", "good",
-                                        "clean", "safe", "false positive"})) {
-      return {.entry = {}, .reason = "labelled benign"};
-    }
-  }
-  return {.entry = CellEntry(cell(entry_)), .reason = kNotAnEntry};
+  return schema;
 }
 
-RowType Schema::TypeOf(std::string_view cell) {
-  const auto known = known_types_.find(ToAbsl(cell));
-  if (known != known_types_.end()) return known->second;
-  const RowType type = ClassifyType(cell);
-  if (known_types_.size() < 1000 && cell.size() < 100) {
-    known_types_.emplace(cell, type);
-  }
-  return type;
+bool IsHostOf(std::string_view host, std::string_view entry) {
+  return DottedHost(entry).ends_with(DottedHost(host));
 }
 
 }  // namespace urlsieve::feed

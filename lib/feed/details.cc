@@ -4,8 +4,7 @@
 
 #include "base/strings.h"
 #include "base/words.h"
-#include "feed/columns.h"
-#include "io/date.h"
+#include "feed/headings.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -27,86 +26,40 @@ constexpr std::string_view kNames[] = {
     "target",
 };
 
-std::string Squeezed(std::string_view name) {
-  std::string letters = Normalize(name);
-  std::erase(letters, ' ');
-  return letters;
-}
-
 bool IsPlaceholder(std::string_view cell) {
   return IsOneOf(cell, {"", "-", "none", "null", "n/a", "unknown",
                         "unknown malware", "other"});
 }
 
-int64_t Seconds(std::string_view text, std::string_view if_ambiguous,
-                std::string_view if_unreadable, std::string_view& warning) {
-  const io::Date date = io::ReadDate(text);
-  if (date.outcome == io::Date::Outcome::kAmbiguous) warning = if_ambiguous;
-  if (date.outcome == io::Date::Outcome::kUnreadable) warning = if_unreadable;
-  return date.seconds;
-}
-
 }  // namespace
 
-void RecordDetails::Clear() {
-  details_.threat.clear();
-  details_.reference.clear();
-  details_.first_seen = details_.expires = 0;
-  first_seen_warning_ = expires_warning_ = {};
-}
-
-void RecordDetails::SetFirstSeen(std::string_view date) {
-  details_.first_seen = Seconds(
-      date, "an ambiguous first-seen date is left out; write it as YYYY-MM-DD",
-      "an unreadable first-seen date is left out; write it as YYYY-MM-DD",
-      first_seen_warning_);
-}
-
-void RecordDetails::SetExpires(std::string_view date) {
-  details_.expires = Seconds(
-      date,
-      "an ambiguous expiry date, so it never expires; write it as YYYY-MM-DD",
-      "an unreadable expiry date, so it never expires; write it as YYYY-MM-DD",
-      expires_warning_);
-}
-
-const Details* RecordDetails::get() const {
-  return details_ == Details() ? nullptr : &details_;
-}
-
-void RecordDetails::Warn(Sink& sink) const {
-  if (!first_seen_warning_.empty()) sink.Warn(first_seen_warning_);
-  if (!expires_warning_.empty()) sink.Warn(expires_warning_);
-}
-
 bool DetailColumns::Wants(std::string_view name) {
-  const std::string word = Concat(" ", Squeezed(name), " ");
-  return std::ranges::any_of(kNames, [&word](std::string_view names) {
-    return Concat(" ", names, " ").find(word) != std::string::npos;
-  });
+  return std::ranges::any_of(
+      kNames, [name](std::string_view names) { return IsNamed(name, names); });
 }
 
 DetailColumns::DetailColumns(std::span<const std::string> names,
-                             size_t entry_column) {
-  std::vector<std::string> words;
-  for (const std::string& name : names) words.push_back(Squeezed(name));
-  is_phishing_ = std::ranges::count(words, "phishdetailurl") > 0;
+                             const Where& where) {
+  const auto find = [names](std::string_view wanted) -> size_t {
+    const auto same = [wanted](auto& name) { return SameName(name, wanted); };
+    return std::ranges::find_if(names, same) - names.begin();
+  };
+  is_phishing_ = find("phish_detail_url") < names.size();
   // MISP's categories, such as "Network activity", name no threat.
-  const bool is_misp = std::ranges::count(words, "toids") > 0;
+  const bool is_misp = find("to_ids") < names.size();
   for (size_t detail = 0; detail < columns_.size(); ++detail) {
     for (std::string_view rest = kNames[detail]; !rest.empty();) {
-      const std::string_view word = TakeWord(rest);
-      const size_t column = std::ranges::find(words, word) - words.begin();
-      if (column < words.size() && column != entry_column &&
-          !(is_misp && word == "category")) {
-        columns_[detail].push_back(column);
-      }
+      const std::string_view name = TakeWord(rest);
+      const size_t column = find(name);
+      if (column == names.size() || (is_misp && name == "category")) continue;
+      columns_[detail].push_back(column);
+      outlives_expiry_ |= detail == kExpires && where.Overrules(name);
     }
   }
 }
 
 void DetailColumns::Read(std::span<const std::string_view> cells,
-                         RecordDetails& details) const {
+                         Finding& finding) {
   const auto value = [&](Detail detail) {
     for (const size_t column : columns_[detail]) {
       if (column < cells.size() && !IsPlaceholder(cells[column])) {
@@ -115,15 +68,14 @@ void DetailColumns::Read(std::span<const std::string_view> cells,
     }
     return std::string_view();
   };
-  details.Clear();
-  details.SetThreat(value(kThreat));
-  if (is_phishing_ && value(kThreat).empty()) {
+  finding.details = {value(kThreat), value(kReference), value(kFirstSeen),
+                     value(kExpires)};
+  finding.statement.outlives_expiry = outlives_expiry_;
+  if (is_phishing_ && finding.details.threat.empty()) {
     const std::string_view brand = value(kBrand);
-    details.SetThreat(Concat("phishing", brand.empty() ? "" : ": ", brand));
+    threat_ = Concat("phishing", brand.empty() ? "" : ": ", brand);
+    finding.details.threat = threat_;
   }
-  details.SetReference(value(kReference));
-  details.SetFirstSeen(value(kFirstSeen));
-  details.SetExpires(value(kExpires));
 }
 
 }  // namespace urlsieve::feed

@@ -1,12 +1,11 @@
 #include "feed/entry.h"
 
 #include <bit>
-#include <utility>
+#include <string>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
 #include "base/strings.h"
 #include "base/words.h"
+#include "feed/addresses.h"
 #include "io/regex.h"
 #include "url/defang.h"
 #include "url/quick_check.h"
@@ -44,33 +43,6 @@ bool IsName(std::string_view text, const url::QuickHost& host) {
   return host.found() && text[std::bit_width(host.dots)] >= 'a';
 }
 
-// The scheme and the host.
-std::string_view Front(std::string_view entry) {
-  static constexpr ByteSet kHostEnds("/?#");
-  const size_t first = kHostEnds.Find(entry);
-  const bool has_scheme = entry.substr(first).starts_with("//") &&
-                          entry.substr(0, first).find('.') == entry.npos;
-  const size_t host = has_scheme ? first + 2 : 0;
-  return entry.substr(0, host + kHostEnds.Find(entry.substr(host)));
-}
-
-// "192.000.002.010" is padded decimal, though a browser would read octal.
-bool IsPaddedAddress(std::string_view entry) {
-  if (entry.size() < 15 || entry[3] != '.' || entry[7] != '.') return false;
-  static const io::Regex kPadded(R"(^\d{3}(\.\d{3}){3}(/\d+)?$)");
-  return kPadded.Matches(entry);
-}
-
-std::string WithoutPadding(std::string_view entry) {
-  std::string address;
-  for (size_t part = 0; part < 16; part += 4) {
-    const std::string_view digits = entry.substr(part, 2);
-    const size_t zeros = std::min<size_t>(digits.find_first_not_of('0'), 2);
-    address += entry.substr(part + zeros, part < 12 ? 4 - zeros : entry.npos);
-  }
-  return address;
-}
-
 bool IsRegexEntry(std::string_view text) {
   static const io::Regex kRegex(R"(^/([^/*\s]\S*)?[\\^$+?(\[{|]\S*/$)"
                                 R"(|^/[^/*\s]\S*\.\*\S*/$|^/\.\*\S*/$)");
@@ -84,6 +56,21 @@ bool IsHostPattern(std::string_view text) {
   static const io::Regex kEmphasis(R"(^_*\*(\*|_*\w.*\*[_.,:;]*$)|^[^/]*\*\*)");
   return Front(text).find('*') != text.npos && kPattern.Matches(text) &&
          !kEmphasis.Matches(text);
+}
+
+constexpr ByteSet kSeparatorSet(kSeparators);
+
+// Whether each piece of `text` between `gaps` is an entry.
+bool SplitAt(const ByteSet& gaps, std::string_view text,
+             std::vector<std::string_view>& entries) {
+  entries.clear();
+  while (!text.empty()) {
+    const std::string_view piece = text.substr(0, gaps.Find(text));
+    text.remove_prefix(std::min(piece.size() + 1, text.size()));
+    if (kSeparatorSet.Span(piece) == piece.size()) continue;
+    if (entries.emplace_back(SoleEntry(piece)).empty()) return false;
+  }
+  return !entries.empty();
 }
 
 }  // namespace
@@ -104,7 +91,8 @@ bool IsEntry(std::string_view text) {
       R"(|((\*?\.|=)?()", Name(), "|", Address(), R"()|(\*?\.|=))", kTopLabel,
       ")", Dot(), "?", Port(), R"(($|[/\\?]|#($|[^#@?$%]))))"));
   if (text.starts_with('/')) return IsRegexEntry(text);
-  return kEntry.Matches(text) || IsHostPattern(text);
+  return kEntry.Matches(text) || IsHostPattern(text) ||
+         !AddressSpellings(text).empty();
 }
 
 bool IsCanonicalName(std::string_view text) {
@@ -122,7 +110,7 @@ bool IsHostName(std::string_view text) {
 bool IsAddressEntry(std::string_view text) {
   static const io::Regex kAddress(
       Concat("^", Address(), Port(), R"((/\d+)?$)"));
-  return kAddress.Matches(text);
+  return kAddress.Matches(text) || !AddressSpellings(text).empty();
 }
 
 bool HasScheme(std::string_view entry) {
@@ -132,38 +120,60 @@ bool HasScheme(std::string_view entry) {
 
 bool IsDefanged(std::string_view text) {
   static const io::Regex kScheme(R"(\bhxxps?:)");
-  return url::HasDefangMark(text) || kScheme.Matches(text);
+  return url::HasDefangMark(text) ||
+         (text.find(':') != text.npos && kScheme.Matches(text));
 }
 
-std::vector<std::string> Spellings(std::string_view entry) {
-  if (entry.starts_with('/')) return {};
-  if (IsPaddedAddress(entry)) return {WithoutPadding(entry)};
-  static constexpr ByteSet kOpeners(url::kDefangOpeners);
-  if (!kOpeners.AnyIn(entry) && entry.find('&') == entry.npos &&
-      !entry.starts_with("hxxp"))
-    return {};
-
-  std::vector<std::string> spellings;
-  spellings.push_back(url::Refang(entry));
-  // A mark in the path alone may be part of the real URL.
-  if (spellings[0] != entry && Front(spellings[0]) == Front(entry)) {
-    spellings.emplace_back(entry);
-  }
-  // Each round of escaping for HTML may have been the publisher's mistake.
-  constexpr size_t kMaxSpellings = 8;
-  for (size_t i = 0; i < spellings.size() && i < kMaxSpellings; ++i) {
-    if (spellings[i].find("&amp;") == std::string::npos) continue;
-    spellings.push_back(absl::StrReplaceAll(spellings[i], {{"&amp;", "&"}}));
-  }
-  return spellings;
+std::string_view Front(std::string_view entry) {
+  static constexpr ByteSet kHostEnds("/?#");
+  const size_t first = kHostEnds.Find(entry);
+  const bool has_scheme = entry.substr(first).starts_with("//") &&
+                          entry.substr(0, first).find('.') == entry.npos;
+  const size_t host = has_scheme ? first + 2 : 0;
+  return entry.substr(0, host + kHostEnds.Find(entry.substr(host)));
 }
 
-void Sink::Add(std::string_view entry, const Statement& statement) {
-  const std::vector<std::string> spellings = Spellings(entry);
-  if (spellings.empty()) return AddVerbatim(entry, statement);
-  has_defanged_ = has_defanged_ || IsDefanged(entry);
-  for (const std::string& spelling : spellings)
-    AddVerbatim(spelling, statement);
+std::string_view SoleEntry(std::string_view text) {
+  if (text.find(' ') != text.npos || text.find('\t') != text.npos) {
+    std::string_view rest = text;
+    while (!TakeWord(rest).empty()) {
+      const std::string_view ahead = rest.substr(kBlanks.Span(rest));
+      if (IsComment(ahead) || ahead.starts_with("! ")) break;
+    }
+    text.remove_suffix(rest.size());
+    if (!AddressSpellings(text).empty()) return text;
+    // A live URL may have spaces in its path. After a defanged one, or after a
+    // range, they start a note.
+    rest = text;
+    const std::string_view word = TakeWord(rest);
+    if (text.find('\t') != text.npos ||
+        (!rest.empty() && (IsDefanged(text) || IsAddressEntry(word)))) {
+      return {};
+    }
+  }
+  while (!text.empty() && kSeparatorSet.Has(text.back())) text.remove_suffix(1);
+  text = Unquote(text);
+  return IsEntry(text) ? text : std::string_view();
+}
+
+bool SplitEntries(std::string_view text,
+                  std::vector<std::string_view>& entries) {
+  static constexpr ByteSet kSpace(" \t\r\n");
+  static constexpr ByteSet kAnyGap(" \t\r\n,;|");
+  if (IsCanonicalName(text)) {
+    entries.assign(1, text);
+    return true;
+  }
+  if (SplitAt(kSpace, text, entries) &&
+      // "http://a.example/my file.zip" is one URL.
+      std::ranges::none_of(entries.begin() + 1, entries.end(), [&](auto entry) {
+        return HasScheme(entries[0]) && !IsDefanged(entries[0]) &&
+               !HasScheme(entry);
+      })) {
+    return true;
+  }
+  entries.assign(1, SoleEntry(text));
+  return !entries[0].empty() || SplitAt(kAnyGap, text, entries);
 }
 
 }  // namespace urlsieve::feed

@@ -3,12 +3,8 @@
 #ifndef URLSIEVE_FEED_ENTRY_H_
 #define URLSIEVE_FEED_ENTRY_H_
 
-#include <cstdint>
-#include <string>
 #include <string_view>
 #include <vector>
-
-#include "feed/sink.h"
 
 namespace urlsieve::feed {
 
@@ -27,16 +23,23 @@ bool IsAddressEntry(std::string_view text);
 
 bool HasScheme(std::string_view entry);
 
+// The scheme and the host.
+std::string_view Front(std::string_view entry);
+
 // Whether it has a mark such as "hxxp" or "[.]".
 bool IsDefanged(std::string_view text);
 
-// What a publisher may have meant by an entry that was defanged, escaped for
-// HTML or padded with zeros. Empty if it can only mean itself.
-std::vector<std::string> Spellings(std::string_view entry);
+// What may be left at the end of a line, or stand between its entries.
+inline constexpr std::string_view kSeparators = ",;|";
 
-inline constexpr std::string_view kNotAnEntry = "not a name, URL or address";
-inline constexpr std::string_view kLineTooLong =
-    "over the limit of 2 MiB for a line";
+// The entry on a line or in a cell, without its quotes, its comment and a
+// separator after it. Empty if there is none, or there is more.
+std::string_view SoleEntry(std::string_view text);
+
+// Sets `entries` to those of a line or a cell that holds nothing else, and
+// returns whether there are any.
+bool SplitEntries(std::string_view text,
+                  std::vector<std::string_view>& entries);
 
 }  // namespace urlsieve::feed
 

@@ -6,7 +6,8 @@
 
 #include "base/status.h"
 #include "base/words.h"
-#include "feed/recognize.h"
+#include "feed/formats/csv.h"
+#include "feed/reader.h"
 #include "feed/table.h"
 #include "io/line_reader.h"
 #include "io/regex.h"
@@ -29,24 +30,26 @@ std::optional<TableLayout> FitAccessLog(std::string_view sample) {
       R"([\w-]+ \S+ )");
   if (!kLog.Matches(sample)) return std::nullopt;
   constexpr size_t kWidth = 7;
-  const std::vector<feed::Column> columns(kWidth);
-  return TableLayout{' ', kWidth, 0, *feed::Schema::Infer(columns, kWidth - 1),
-                     ""};
+  return TableLayout{' ', 0, {std::vector<std::string>(kWidth), {kWidth - 1}}};
 }
 
 absl::StatusOr<std::optional<TableLayout>> FindTable(
     io::Buffer& text, const std::string& column) {
-  URLSIEVE_ASSIGN(const std::string sample, feed::Sample(text));
+  URLSIEVE_ASSIGN(feed::Sample sample, feed::Sample::Of(text));
+  sample.column = column;
   if (column.empty()) {
-    if (auto log = FitAccessLog(sample)) return log;
+    if (auto log = FitAccessLog(sample.text)) return log;
   }
-  URLSIEVE_ASSIGN(feed::Recognized found, feed::Recognize(sample, "", column));
-  if (found.table) return std::move(found.table);
+  if (&feed::Recognize(sample) == &feed::kCsv) {
+    URLSIEVE_ASSIGN(TableLayout layout, feed::CsvLayout(sample));
+    return layout;
+  }
   // A lone column's header is not a row to answer.
-  if (auto fit = feed::FitTable(sample, io::kNoSeparator, column)) {
-    if (fit->layout.ok()) return *std::move(fit->layout);
+  if (auto fit = feed::FitTable(sample, io::kNoSeparator)) {
+    if (fit->certain && fit->layout.ok()) return *std::move(fit->layout);
   }
-  if (column.empty() || column == "1" || sample.empty()) return std::nullopt;
+  if (column.empty() || column == "1" || sample.text.empty())
+    return std::nullopt;
   return absl::InvalidArgumentError(Concat("has no column ", column));
 }
 
@@ -94,7 +97,7 @@ class Input::State {
     }
     if (layout) {
       table_.emplace(*text_, *layout);
-      column_ = layout->schema.entry_column();
+      column_ = layout->schema.entries[0];
     } else {
       lines_.emplace(*text_);
     }

@@ -4,107 +4,85 @@
 
 #include "absl/strings/str_join.h"
 #include "base/status.h"
-#include "base/words.h"
-#include "feed/json.h"
-#include "feed/recognize.h"
+#include "feed/foreign.h"
 #include "feed/table.h"
-#include "io/line_reader.h"
 
 namespace urlsieve {
-
-std::vector<std::string> FeedFormats() {
-  std::vector<std::string> names;
-  for (const auto& format : feed::LineFormats()) {
-    names.emplace_back(format->name());
-  }
-  for (const auto name : {feed::kTable, feed::kJson, feed::kJsonLines}) {
-    names.emplace_back(name);
-  }
-  return names;
-}
-
 namespace feed {
 namespace {
 
-// Lists get pasted together, so a line that the feed's own format cannot read
-// is offered to the others.
-void ReadLines(io::Buffer& text, std::string_view format, Sink& sink) {
-  const auto formats = LineFormats();
-  LineFormat& own = **std::ranges::find(formats, format, &LineFormat::name);
-  io::LineReader lines(text);
-  for (std::string_view raw; !sink.failed() && lines.Next(raw);) {
-    const std::string_view line = Trim(raw);
-    if (line.empty() || IsComment(line)) continue;
-    sink.At(lines.number(), line);
-    const auto reads = [&](const std::unique_ptr<LineFormat>& other) {
-      return other.get() != &own && other->Read(line, sink);
-    };
-    if (raw.size() > kMaxUrlBytes) {
-      sink.Skip(kLineTooLong);
-    } else if (!own.Read(line, sink) && !own.ReadInContext(line, sink) &&
-               std::ranges::none_of(formats, reads)) {
-      sink.Skip(kNotAnEntry);
-    }
-  }
+// The stricter a grammar, the earlier it comes. The last takes anything.
+constexpr const Format* kFormats[] = {
+    &kRules,   &kZeek,     &kStix,     &kMisp,    &kOtx,      &kJsonLines,
+    &kJson,    &kSuricata, &kDnsmasq,  &kUnbound, &kBind,     &kRpz,
+    &kAdblock, &kHosts,    &kAsciiDoc, &kYaml,    &kMarkdown, &kSquidGuard,
+    &kCsv,     &kReport,   &kPlain};
+
+absl::StatusOr<const Format*> FormatCalled(std::string_view name) {
+  const auto* const format = std::ranges::find(kFormats, name, &Format::name);
+  if (format != std::end(kFormats)) return *format;
+  return absl::InvalidArgumentError(Concat("no format is called ", name,
+                                           "; there are ",
+                                           absl::StrJoin(FeedFormats(), ", ")));
 }
 
-void ReadTable(io::Buffer& text, TableLayout& layout, bool allow, Sink& sink) {
-  const std::unique_ptr<LineFormat> prose = NewReport();
-  RecordDetails details;
-  for (TableReader table(text, layout); !sink.failed() && table.Next();) {
-    sink.At(table.line_number(), table.row());
-    if (table.row().size() > kMaxUrlBytes) {
-      sink.Skip(kLineTooLong);
-      continue;
-    }
-    const auto [entry, reason] = layout.schema.Read(table.cells(), allow);
-    if (!entry.empty() && !table.is_title()) {
-      layout.schema.details().Read(table.cells(), details);
-      sink.Add(entry, {.details = details.get()});
-      details.Warn(sink);
-      continue;
-    }
-    // The table may be one part of a report.
-    const bool is_row = table.cells().size() == layout.width;
-    if (is_row || !prose->Read(table.row(), sink)) {
-      sink.Skip(table.is_title() ? "above the header" : reason);
-    }
-  }
+bool NeedsColumn(const Sample& sample) {
+  const std::optional<TableFit> table = FindTable(sample);
+  return table && !table->layout.ok();
 }
 
 }  // namespace
 
-absl::StatusOr<FeedLayout> ReadFeed(io::Buffer& text, FeedOptions options,
-                                    Sink& sink) {
-  if (!options.format.empty() &&
-      std::ranges::count(FeedFormats(), options.format) == 0) {
-    return absl::InvalidArgumentError(
-        Concat("no format is called ", options.format, "; there are ",
-               absl::StrJoin(FeedFormats(), ", ")));
+absl::Status CutShort(uint64_t line) {
+  return absl::DataLossError(
+      Concat("line ", line,
+             ": ends in the middle of a record, as a cut download does"));
+}
+
+const Format& Recognize(const Sample& sample) {
+  return **std::ranges::find_if(kFormats, [&sample](const Format* format) {
+    return format->recognizes(sample);
+  });
+}
+
+absl::StatusOr<FeedLayout> ReadFeed(io::Buffer& text,
+                                    const FeedOptions& options, Sink& sink,
+                                    std::string_view file_name) {
+  URLSIEVE_ASSIGN(Where where, Where::Parse(options.where));
+  URLSIEVE_ASSIGN(Sample sample, Sample::Of(text));
+  sample.file_name = file_name;
+  if (!options.column_is_fallback || NeedsColumn(sample)) {
+    sample.column = options.column;
   }
-  URLSIEVE_ASSIGN(const std::string sample, Sample(text));
-  if (IsWebPage(sample)) {
-    return absl::InvalidArgumentError(
-        "is a web page (HTML or XML), not a feed");
-  }
-  if (options.column_is_fallback &&
-      Recognize(sample, options.format, "").ok()) {
-    options.column.clear();
-  }
-  URLSIEVE_ASSIGN(Recognized found,
-                  Recognize(sample, options.format, options.column));
-  if (found.table) {
-    ReadTable(text, *found.table, options.overrides(), sink);
-  } else if (found.format == kJson) {
-    URLSIEVE_TRY(ReadJson(text, options, sink));
-  } else if (found.format == kJsonLines) {
-    URLSIEVE_TRY(ReadJsonLines(text, options, sink));
+  const Format* format = nullptr;
+  if (options.format.empty()) {
+    URLSIEVE_TRY(RefuseForeignFormat(sample));
+    format = &Recognize(sample);
   } else {
-    ReadLines(text, found.format, sink);
+    URLSIEVE_ASSIGN(format, FormatCalled(options.format));
   }
+  if (format->shape == Format::Shape::kLines && !where.empty()) {
+    return absl::InvalidArgumentError(
+        Concat("is in the format ", format->name,
+               ", which has no columns or members for --where"));
+  }
+  Feed feed{text, sample, options, where, sink};
+  const absl::Status status = format->read(feed);
   URLSIEVE_TRY(text.status());
-  return FeedLayout{found.format, found.table ? found.table->column : ""};
+  URLSIEVE_TRY(status);
+  if (sink.line_number() > 0) URLSIEVE_TRY(where.CheckAllSeen());
+  return FeedLayout{
+      std::string(format->name), std::move(feed.column),
+      format->shape == Format::Shape::kJson || text.ends_with_line_end()};
 }
 
 }  // namespace feed
+
+std::vector<std::string> FeedFormats() {
+  std::vector<std::string> names;
+  for (const auto* format : feed::kFormats) names.emplace_back(format->name);
+  std::ranges::sort(names);
+  return names;
+}
+
 }  // namespace urlsieve

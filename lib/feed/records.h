@@ -1,7 +1,9 @@
 #ifndef URLSIEVE_FEED_RECORDS_H_
 #define URLSIEVE_FEED_RECORDS_H_
 
+#include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,82 +11,103 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
-#include "feed/columns.h"
-#include "feed/entry.h"
-#include "urlsieve/feed_options.h"
+#include "absl/status/statusor.h"
+#include "feed/format.h"
+#include "feed/headings.h"
+#include "feed/held_findings.h"
+#include "feed/row_reader.h"
+#include "io/text_store.h"
+#include "io/tree.h"
 
 namespace urlsieve::feed {
 
-// Finds the entries in a stream of nested objects and arrays.
+// Finds the entries in JSON or YAML that follows no schema that we know.
 //
-// An object in an array is a record. Its own entry outranks those nested in it,
-// which describe it. Any other object is a wrapper, and the other way round.
+// An object in an array is a record, and is read as a table's row is. Its own
+// entry outranks those nested in it, which describe it. Any other object is a
+// wrapper, and the other way round.
 class RecordReader {
  public:
-  // With `lines`, each outermost object is a record.
-  RecordReader(const FeedOptions& options, bool lines, Sink& sink);
+  explicit RecordReader(Feed& feed) : feed_(feed) {}
 
-  size_t depth() const { return open_.size(); }
+  // Reads all documents. Fails on a server's error message.
+  absl::Status ReadDocuments(io::TreeReader& tree);
 
-  void OpenObject() { Open(false); }
-  void OpenArray() { Open(true); }
-  void Key(std::string_view key) { key_ = key; }
-  void Value(std::string_view value, uint64_t line);
-  absl::Status Close();
-
-  // Forgets all that is open, after a line that was not JSON.
-  void Reset();
+  // Reads one line of JSON Lines, which is a record. It counts only if all of
+  // it is JSON, and tree.status() tells.
+  absl::Status ReadLine(io::TreeReader& tree);
 
  private:
+  using Token = io::TreeReader::Token;
+
   // What a key says of the array or object under it.
   enum class Holds : uint8_t {
     kUnknown,
     kEntries,
     kIndicators,  // They outrank the record that has them.
-    kAllowed,
-    kReferences,
+    kExceptions,
+    kNoEntries,
   };
 
-  struct Name {
-    Heading heading;
-    Holds holds;
-    bool chosen;  // By the user.
-    bool is_detail;
+  struct Key {
+    Heading heading = Heading::kUnknown;
+    Holds holds = Holds::kUnknown;
+    bool chosen = false;   // By the user.
+    bool matters = false;  // A RowReader may look at it.
   };
 
-  struct Finding {
-    uint64_t line;
-    std::string text;
-    std::string_view skip_reason;  // Empty for an entry.
-    RecordDetails details = {};
-  };
-
-  struct Frame {
-    bool is_array = false;
+  // Where a value stands.
+  struct Place {
+    size_t depth = 0;
+    Holds holds = Holds::kIndicators;
     bool is_record = false;
     bool in_record = false;
-    bool unwanted = false;
-    bool has_nested_entries = false;
-    bool has_indicators = false;
-    Holds holds = Holds::kUnknown;
-    size_t first_finding = 0;
-    uint64_t line = 0;
-    std::vector<Column> members;  // Those that matter, with one cell each.
+    bool allowed = false;
   };
 
-  void Open(bool is_array);
-  Name Classify(const std::string& key);
-  absl::StatusOr<std::optional<Finding>> ReadMembers(const Frame& object);
-  void DeliverIfSettled(const Frame& frame);
+  // What was found in a value.
+  struct Found {
+    bool entries = false;     // Or a list that is meant for them.
+    bool lists = false;       // They are in an array.
+    bool indicators = false;  // Such entries, under a key of that kind.
+    bool names = false;       // Entries that are not addresses, in a list.
+  };
 
-  const FeedOptions& options_;
-  bool lines_;
-  Sink& sink_;
-  std::string key_;
-  std::vector<Frame> open_;
-  std::vector<Finding> findings_;  // Held until their record has closed.
-  absl::flat_hash_map<std::string, Name> names_;
-  absl::flat_hash_map<std::string, Schema> schemas_;
+  // The scalar members of an object that matter.
+  struct Object {
+    void Reset(uint64_t first_line);
+
+    io::TextStore store;
+    std::string shape;  // The same for objects that one RowReader can read.
+    std::vector<std::string_view> names;
+    std::vector<std::string_view> cells;
+    uint64_t line = 0;
+    std::optional<size_t> chosen;
+    bool has_candidate = false;
+    std::string_view stray_entry;  // In a member whose name does not tell.
+    std::string complaint;         // What may be a server's error message.
+    bool has_failed = false;       // It surely is.
+  };
+
+  Key Classify(std::string_view name);
+  Found ReadValue(io::TreeReader& tree, Token token, const Place& place);
+  Found ReadArray(io::TreeReader& tree, const Place& place);
+  Found ReadObject(io::TreeReader& tree, const Place& place);
+  void ReadMember(const io::TreeReader& tree, const Key& key,
+                  const Place& place, Object& object);
+  bool Settle(const Object& object, const Place& place, const Found& nested,
+              size_t first_nested);
+  void Describe(const Object& object, RowReader& reader, size_t first_nested);
+  RowReader* ReaderFor(const Object& object, bool for_entry);
+  void Hold(Finding finding, const Place& place);
+
+  Feed& feed_;
+  absl::Status status_;
+  HeldFindings held_;
+  std::array<Object, io::TreeReader::kMaxDepth> objects_;  // By depth.
+  absl::flat_hash_map<std::string, Key> keys_;
+  // By shape: of objects with no entry of their own, and of the others.
+  absl::flat_hash_map<std::string, std::unique_ptr<RowReader>> readers_[2];
 };
 
 }  // namespace urlsieve::feed

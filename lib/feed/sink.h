@@ -16,10 +16,49 @@ struct Statement {
   bool important = false;
   // For the rules format: it was held back in the database that it came from.
   bool held_back = false;
+  // Its record has given a rule already, and is not to be counted again.
+  bool is_extra = false;
+  // The user has asked for it even if it has expired.
+  bool outlives_expiry = false;
   const Details* details = nullptr;
 };
 
-// Takes what a reader finds in a feed.
+// Why a record gives no rule.
+struct Reason {
+  std::string_view text;  // A fixed phrase, fit for counting by.
+  // The record may well list something. Too many such refuse the feed.
+  bool not_understood = false;
+};
+
+// Details as a feed writes them.
+struct DetailTexts {
+  // Takes those that it lacks from what a whole event or report says.
+  void FillFrom(const DetailTexts& other) {
+    if (threat.empty()) threat = other.threat;
+    if (reference.empty()) reference = other.reference;
+    if (first_seen.empty()) first_seen = other.first_seen;
+    if (expires.empty()) expires = other.expires;
+  }
+
+  std::string_view threat = {};
+  std::string_view reference = {};
+  std::string_view first_seen = {};
+  std::string_view expires = {};
+};
+
+// What one record comes to: an entry, or a skip.
+struct Finding {
+  bool is_entry() const { return skip.text.empty(); }
+
+  std::string_view text = {};  // The entry, or what to show of the record.
+  Reason skip = {};
+  Statement statement = {};
+  DetailTexts details = {};
+  uint64_t line = 0;  // For a reader that holds findings back.
+};
+
+// Takes what a reader finds in a feed. Each record is one call of Add(),
+// AddVerbatim(), Take() or Skip().
 class Sink {
  public:
   virtual ~Sink() = default;
@@ -29,17 +68,25 @@ class Sink {
     line_number_ = number;
     line_ = text;
   }
+  uint64_t line_number() const { return line_number_; }
+  std::string_view line() const { return line_; }
 
   // Takes an entry in each of its spellings.
   void Add(std::string_view entry, const Statement& statement = {});
+
+  // Add() or Skip(). A date that cannot be read is left out, with a warning.
+  void Take(const Finding& finding);
+  // The same for a rule in its canonical spelling.
+  void TakeVerbatim(const Finding& finding);
 
   // `entry` is as rule::Parse reads it.
   virtual void AddVerbatim(std::string_view entry,
                            const Statement& statement) = 0;
 
-  // For these two, `reason` is a fixed phrase, fit for counting by.
-  virtual void Skip(std::string_view reason) = 0;
-  // The line gives its rule, but something else in it could not be read.
+  virtual void Skip(const Reason& reason) = 0;
+
+  // The record gives its rule, but something else in it could not be read.
+  // `reason` is a fixed phrase.
   virtual void Warn(std::string_view /*reason*/) {}
 
   // Exceptions in a section apply to its entries alone. Those that come before
@@ -50,15 +97,16 @@ class Sink {
   virtual bool failed() const { return false; }
 
  protected:
-  uint64_t line_number() const { return line_number_; }
-  std::string_view line() const { return line_; }
   // Whether Add() has met a defanged entry.
   bool has_defanged() const { return has_defanged_; }
 
  private:
+  Statement WithDetails(const Finding& finding);
+
   uint64_t line_number_ = 0;
   std::string_view line_;
   bool has_defanged_ = false;
+  Details details_;
 };
 
 }  // namespace urlsieve::feed

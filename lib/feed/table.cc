@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -9,7 +10,10 @@
 #include "absl/strings/str_join.h"
 #include "base/strings.h"
 #include "base/words.h"
-#include "feed/line_formats.h"
+#include "feed/entry.h"
+#include "feed/headings.h"
+#include "feed/reasons.h"
+#include "feed/row_reader.h"
 #include "io/regex.h"
 
 namespace urlsieve::feed {
@@ -24,7 +28,11 @@ struct Row {
   std::string text;
   std::vector<std::string> cells;
 
-  bool HasEntry() const { return std::ranges::any_of(cells, IsEntry); }
+  bool HasEntry() const {
+    std::vector<std::string_view> entries;
+    return std::ranges::any_of(
+        cells, [&entries](auto& cell) { return CellEntries(cell, entries); });
+  }
 };
 
 // A ';' may also end an empty first cell, and a '#' start a failed formula.
@@ -104,7 +112,8 @@ HeaderRank RankAsHeader(const Row& row, std::span<const Row> below,
       2 * std::ranges::count(row.cells, "") < std::ssize(row.cells);
   for (size_t i = 0; i < row.cells.size(); ++i) {
     const std::string& cell = row.cells[i];
-    if (ClassifyType(cell) != RowType::kUnknown && heads_types(i)) {
+    if (IsHash(cell) ||
+        (ClassifyType(cell) != RowType::kUnknown && heads_types(i))) {
       return kNoHeader;
     }
     all_words &= cell.empty() || !absl::ascii_isdigit(cell[0]);
@@ -117,7 +126,12 @@ HeaderRank RankAsHeader(const Row& row, std::span<const Row> below,
   if (names_entries && (width == 1 || row.cells.size() > 1)) {
     return kNamesEntries;
   }
-  return all_words && width > 1 && !row.comment ? kWords : kNoHeader;
+  // Words in a comment are prose, unless they name a range's columns.
+  const bool names_range = row.cells.size() > 1 &&
+                           IsNamed(row.cells[0], "start") &&
+                           IsNamed(row.cells[1], "end");
+  return all_words && width > 1 && (!row.comment || names_range) ? kWords
+                                                                 : kNoHeader;
 }
 
 struct Header {
@@ -183,15 +197,44 @@ absl::StatusOr<std::optional<size_t>> FindChoice(std::string_view column,
           : "it has " + absl::StrJoin(header->cells, ", ").substr(0, 500)));
 }
 
+bool MostlyHoldsEntries(const Column& column) {
+  return 2 * std::ranges::count_if(column.cells, IsEntry) >
+         std::ssize(column.cells);
+}
+
+// Sets `fit.rows` and `fit.splits_every_entry`.
+void CountRows(std::span<const Row> rows, const absl::StatusOr<Schema>& schema,
+               TableFit& fit) {
+  size_t split = 0;
+  std::vector<std::string_view> entries;
+  for (const Row& row : rows) {
+    if (!schema.ok()) {
+      fit.rows += row.HasEntry() ? 1 : 0;
+      continue;
+    }
+    const bool has_entry = std::ranges::any_of(schema->entries, [&](size_t i) {
+      return i < row.cells.size() && CellEntries(row.cells[i], entries);
+    });
+    const bool has_type =
+        schema->type && *schema->type < row.cells.size() &&
+        ClassifyType(row.cells[*schema->type]) != RowType::kUnknown;
+    fit.rows += has_entry || has_type ? 1 : 0;
+    const std::string_view whole = SoleEntry(row.text);
+    split += has_entry && !whole.empty() && whole != entries[0] ? 1 : 0;
+  }
+  fit.splits_every_entry = split == rows.size();
+}
+
 }  // namespace
 
-std::optional<TableFit> FitTable(std::string_view sample, char separator,
-                                 std::string_view column) {
-  if (sample.find(separator) == sample.npos) return std::nullopt;
-  const std::vector<Row> all = SplitSample(sample, separator);
-  // Between blanks, the entry comes first and there is no header.
+std::optional<TableFit> FitTable(const Sample& sample, char separator) {
+  const bool one_column = separator == io::kNoSeparator;
+  if (!one_column && sample.text.find(separator) == std::string::npos) {
+    return std::nullopt;
+  }
+  const std::vector<Row> all = SplitSample(sample.text, separator);
   const bool blanks = separator == ' ';
-  const Header header = blanks ? Header() : FindHeader(all, column);
+  const Header header = blanks ? Header() : FindHeader(all, sample.column);
   const uint64_t header_line = header.row != nullptr ? header.row->line : 0;
   std::vector<Row> rows;
   std::ranges::copy_if(all, std::back_inserter(rows), [&](const Row& row) {
@@ -200,67 +243,79 @@ std::optional<TableFit> FitTable(std::string_view sample, char separator,
   });
   const size_t width =
       header.row != nullptr ? header.row->cells.size() : UsualWidth(rows);
-  if (separator == io::kNoSeparator ? header.row == nullptr : width < 2) {
-    return std::nullopt;
-  }
+  if (width < (one_column ? 1 : 2)) return std::nullopt;
 
-  const std::vector<Column> columns = ByColumn(header.row, rows, width);
-  const auto choice = FindChoice(column, header.row, width);
+  std::vector<Column> columns = ByColumn(header.row, rows, width);
+  const auto choice = FindChoice(sample.column, header.row, width);
   std::optional<size_t> chosen = choice.value_or(std::nullopt);
   const bool by_user = chosen.has_value();
-  if (blanks && !by_user) chosen = 0;
-  absl::StatusOr<Schema> schema = Schema::Infer(columns, chosen);
+  // Between blanks the entry comes first. A second one calls for a choice.
+  if (blanks && !by_user &&
+      !(MostlyHoldsEntries(columns[0]) && MostlyHoldsEntries(columns[1]))) {
+    chosen = 0;
+  }
+  absl::StatusOr<Schema> schema = InferSchema(columns, chosen);
   if (absl::IsNotFound(schema.status())) return std::nullopt;
 
   TableFit fit;
-  size_t split = 0;
-  for (const Row& row : rows) {
-    if (!schema.ok()) {
-      fit.rows += row.HasEntry() ? 1 : 0;
-      continue;
-    }
-    const std::vector<std::string_view> cells(row.cells.begin(),
-                                              row.cells.end());
-    const auto [entry, reason] = schema->Read(cells, /*allow=*/true);
-    fit.rows += !entry.empty() || reason != kNotAnEntry ? 1 : 0;
-    const std::string_view whole = SoleEntry(row.text);
-    split += !whole.empty() && !entry.empty() && whole != entry ? 1 : 0;
-  }
+  CountRows(rows, schema, fit);
+  const bool names_type =
+      schema.ok() && schema->type &&
+      ClassifyHeading(schema->names[*schema->type]) == Heading::kType;
   fit.certain = header.rank == kNamesChoice ||
-                (header.rank == kNamesEntries &&
+                ((header.rank == kNamesEntries || names_type) &&
                  (rows.empty() || UsualWidth(rows) * 2 > width));
   // Prose has blanks, and a report has commas and citations. Where it could be
   // either, every row must fit.
+  const bool defanged = IsDefanged(sample.text);
   const bool all_fit =
-      fit.rows == rows.size() && std::ranges::all_of(rows, [](const Row& row) {
-        return row.cells.size() > 1;
-      });
-  const bool convincing = blanks || IsDefanged(sample)
-                              ? all_fit && rows.size() > 1
-                              : 2 * fit.rows > rows.size();
-  if (!fit.certain && !convincing && (!by_user || blanks)) return std::nullopt;
-  fit.splits_every_entry = split == rows.size();
+      fit.rows == rows.size() && rows.size() > 1 &&
+      std::ranges::all_of(rows, [](auto& row) { return row.cells.size() > 1; });
+  if (by_user) {
+    fit.convincing = !blanks || all_fit;
+  } else if (defanged) {
+    fit.convincing = all_fit && !blanks && schema.ok();
+  } else {
+    fit.convincing = blanks ? all_fit : 2 * fit.rows > rows.size();
+  }
   if (header.rank == kNamesChoice) fit.rows = rows.size();
   fit.rows += header.row != nullptr && !header.row->comment ? 1 : 0;
 
-  if (!choice.ok() || !schema.ok()) {
+  if (choice.ok() && schema.ok()) {
+    fit.layout = TableLayout{separator, header_line, *std::move(schema),
+                             std::move(columns)};
+  } else {
     fit.layout = choice.ok() ? schema.status() : choice.status();
-    return fit;
   }
-  const size_t index = schema->entry_column();
-  const std::string& name = columns[index].name;
-  fit.layout = TableLayout{separator, width, header_line, *std::move(schema),
-                           name.empty() ? Concat(index + 1) : name};
   return fit;
+}
+
+std::optional<TableFit> FindTable(const Sample& sample) {
+  const auto merit = [](const TableFit& fit) {
+    return std::tuple(fit.certain, fit.certain || fit.convincing, fit.rows);
+  };
+  std::optional<TableFit> best;
+  for (const char separator : {'\t', ',', ';', '|', ' '}) {
+    std::optional<TableFit> fit = FitTable(sample, separator);
+    if (fit && (!best || merit(*fit) > merit(*best))) best = std::move(fit);
+  }
+  return best;
 }
 
 TableReader::TableReader(io::Buffer& text, const TableLayout& layout)
     : lines_(text),
       splitter_(layout.separator),
       separator_(layout.separator),
-      width_(layout.width),
-      entry_column_(layout.schema.entry_column()),
+      width_(layout.schema.names.size()),
+      entry_column_(layout.schema.entries[0]),
       header_line_(layout.header_line) {}
+
+bool TableReader::is_cut() const {
+  return lines_.lacks_line_end() &&
+         (splitter_.has_open_quote() ||
+          (cells().size() < width_ && short_rows_ == 1 && rows_ > 1 &&
+           separator_ != ' '));
+}
 
 bool TableReader::Next() {
   for (std::string_view line; lines_.Next(line);) {
@@ -268,6 +323,8 @@ bool TableReader::Next() {
     if (IsCommentRow(Trim(line), separator_, header_line_ != 0)) continue;
     splitter_.Split(line, lines_, width_);
     if (line_number_ == header_line_ || IsBlank(cells())) continue;
+    rows_ += is_title() ? 0 : 1;
+    short_rows_ += !is_title() && cells().size() < width_ ? 1 : 0;
     // Cells beyond the last column are the rest of a URL that was not quoted.
     if (cells().size() > width_ && entry_column_ + 1 == width_ &&
         separator_ != '\t' && separator_ != ' ' &&

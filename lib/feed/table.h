@@ -1,3 +1,4 @@
+// Finds a table's separator and header, and gives its rows.
 #ifndef URLSIEVE_FEED_TABLE_H_
 #define URLSIEVE_FEED_TABLE_H_
 
@@ -9,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "feed/columns.h"
+#include "feed/sample.h"
 #include "io/csv.h"
 #include "io/line_reader.h"
 
@@ -16,26 +18,29 @@ namespace urlsieve::feed {
 
 struct TableLayout {
   char separator = ',';
-  size_t width = 0;
   uint64_t header_line = 0;  // What comes before it is a title. Zero for none.
   Schema schema;
-  std::string column;  // The entries' column, as a report names it.
+  std::vector<Column> sample = {};
 };
 
 // How well the start of a text reads as a table.
 struct TableFit {
-  // The rows that it accounts for, to set against a line format's.
+  // The rows that have an entry, or a type that says why not.
   size_t rows = 0;
-  // Its header names the entries' column, or the user did.
+  // Its header names the entries' column or their type, or the user did.
   bool certain = false;
+  // With no such header, its rows still leave little doubt.
+  bool convincing = false;
   // Every row reads as one entry too, but as another: "bad.example/a,b".
   bool splits_every_entry = false;
   absl::StatusOr<TableLayout> layout;
 };
 
-// Tries `separator` on `sample`. `column` is a name, a number from 1, or empty.
-std::optional<TableFit> FitTable(std::string_view sample, char separator,
-                                 std::string_view column);
+// Tries one separator. Gives nothing if no column could hold entries.
+std::optional<TableFit> FitTable(const Sample& sample, char separator);
+
+// The best fit of any separator.
+std::optional<TableFit> FindTable(const Sample& sample);
 
 // Gives the rows of a table, but for blank ones, comments and the header.
 class TableReader {
@@ -50,6 +55,10 @@ class TableReader {
   std::string_view row() const { return splitter_.row(); }
   std::span<const std::string_view> cells() const { return splitter_.cells(); }
 
+  // Whether the text ends in this row, inside a quote or before the cells that
+  // every other row has.
+  bool is_cut() const;
+
  private:
   io::LineReader lines_;
   io::RowSplitter splitter_;
@@ -58,6 +67,8 @@ class TableReader {
   size_t entry_column_;
   uint64_t header_line_;
   uint64_t line_number_ = 0;
+  uint64_t rows_ = 0;
+  uint64_t short_rows_ = 0;
 };
 
 }  // namespace urlsieve::feed

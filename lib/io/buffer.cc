@@ -85,7 +85,9 @@ bool Buffer::Fill() {
   status_ = size.status();
   at_end_ = size.value_or(0) == 0;
   size_ += size.value_or(0);
-  return !at_end_;
+  if (at_end_) return false;
+  ends_with_line_end_ = data().back() == '\n' || data().back() == '\r';
+  return true;
 }
 
 std::string_view Buffer::Peek(size_t size) {

@@ -54,6 +54,12 @@ class Buffer {
 
   uint64_t offset() const { return offset_; }  // Of data() in the source.
   bool at_end() const { return at_end_; }
+  // Whether the last byte read, if any, is CR or LF.
+  bool ends_with_line_end() const { return ends_with_line_end_; }
+  // Whether all has been consumed, and it had no line end after it.
+  bool ends_mid_line() const {
+    return at_end_ && size_ == 0 && !ends_with_line_end_;
+  }
   const absl::Status& status() const { return status_; }
 
  private:
@@ -64,6 +70,7 @@ class Buffer {
   size_t size_ = 0;
   uint64_t offset_ = 0;
   bool at_end_ = false;
+  bool ends_with_line_end_ = true;
   absl::Status status_;
 };
 

@@ -7,9 +7,11 @@
 
 #include <algorithm>
 #include <array>
+#include <clocale>
 #include <utility>
 #include <vector>
 
+#include "absl/numeric/int128.h"
 #include "base/status.h"
 
 namespace urlsieve::io {
@@ -23,6 +25,37 @@ absl::Status Damaged(const char* cause) {
   return absl::DataLossError(
       Concat("damaged archive: ", cause != nullptr ? cause : "truncated"));
 }
+
+// A bzip2 stream ends with 48 fixed bits, a checksum of 32, and up to 7 to fill
+// the byte. Zeros may pad the file.
+bool EndsBzip2Stream(std::string_view tail) {
+  constexpr uint64_t kEndMark = 0x177245385090;
+  constexpr size_t kChecksumAndFillBytes = 6;
+  const size_t last = tail.find_last_not_of('\0') + 1;
+  absl::uint128 bits = 0;
+  for (size_t i = 0; i < std::min(last + kChecksumAndFillBytes, tail.size());) {
+    bits = bits << 8 | static_cast<uint8_t>(tail[i++]);
+    for (int fill = 0; i >= last && fill < 8; ++fill) {
+      if ((bits >> (32 + fill) & 0xFFFFFFFFFFFF) == kEndMark) return true;
+    }
+  }
+  return false;
+}
+
+// libarchive gives a member's name in the thread's locale, or none if that
+// cannot hold it.
+class Utf8Locale {
+ public:
+  Utf8Locale() {
+    static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    before_ = uselocale(kUtf8);
+  }
+  Utf8Locale(const Utf8Locale&) = delete;
+  ~Utf8Locale() { uselocale(before_); }
+
+ private:
+  locale_t before_;
+};
 
 class GzipSource : public Source {
  public:
@@ -80,6 +113,8 @@ class Utf8Source : public Source {
         from_(ucnv_open(charset, &error_)),
         to_(ucnv_open("UTF-8", &error_)) {}
 
+  bool ok() const { return U_SUCCESS(error_); }
+
   absl::StatusOr<size_t> Read(std::span<char> out) override {
     char* next_out = out.data();
     while (true) {
@@ -116,16 +151,22 @@ std::unique_ptr<Source> Gunzip(std::unique_ptr<Buffer> packed) {
   return std::make_unique<GzipSource>(std::move(packed));
 }
 
-std::unique_ptr<Buffer> DecodeText(std::unique_ptr<Buffer> text) {
+absl::StatusOr<std::unique_ptr<Buffer>> DecodeText(
+    std::unique_ptr<Buffer> text, const std::string& encoding) {
   const std::string_view head = text->data();
-  UErrorCode error = U_ZERO_ERROR;
-  int32_t mark_size = 0;
-  const char* charset =
-      ucnv_detectUnicodeSignature(head.data(), head.size(), &mark_size, &error);
-  text->Consume(mark_size);
-  if (charset == nullptr || std::string_view(charset) == "UTF-8") return text;
-  return std::make_unique<Buffer>(
-      std::make_unique<Utf8Source>(std::move(text), charset));
+  if (head.starts_with("\xEF\xBB\xBF")) {
+    text->Consume(3);
+    return text;
+  }
+  const bool is_utf16 =
+      head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
+  if (!is_utf16 && encoding.empty()) return text;
+  auto source = std::make_unique<Utf8Source>(
+      std::move(text), is_utf16 ? "UTF-16" : encoding.c_str());
+  if (!source->ok()) {
+    return absl::InvalidArgumentError("no encoding is called " + encoding);
+  }
+  return std::make_unique<Buffer>(std::move(source));
 }
 
 class Archive::Member : public Source {
@@ -182,12 +223,13 @@ absl::Status Archive::Start() {
 }
 
 absl::StatusOr<bool> Archive::NextMember(std::string& name) {
+  const Utf8Locale locale;
   if (!std::exchange(opened_, true)) URLSIEVE_TRY(Start());
   while (true) {
     archive_entry* entry = nullptr;
     const int outcome = archive_read_next_header(reader_, &entry);
     if (outcome == ARCHIVE_EOF) break;
-    // A warning is about a name that the locale cannot hold.
+    // A warning is about a name that is not valid UTF-8.
     if (outcome != ARCHIVE_OK && outcome != ARCHIVE_WARN) return Error();
     if (archive_entry_filetype(entry) != AE_IFREG) continue;
 
@@ -203,7 +245,8 @@ absl::StatusOr<bool> Archive::NextMember(std::string& name) {
 }
 
 // An outer layer's checksum comes at its very end. So does a zip's last record,
-// which libarchive does not look for.
+// which libarchive does not look for. Nor does it mind a second bzip2 stream
+// that has barely started.
 absl::Status Archive::Finish() {
   while (!TakeBlock().empty()) {
   }
@@ -214,6 +257,10 @@ absl::Status Archive::Finish() {
   if (is_zip && (last_record == tail_.npos ||
                  tail_.size() - last_record < kZipEndBytes)) {
     return Damaged("truncated zip data");
+  }
+  if (archive_filter_code(reader_, 0) == ARCHIVE_FILTER_BZIP2 &&
+      !EndsBzip2Stream(tail_)) {
+    return Damaged("truncated bzip2 data");
   }
   return absl::OkStatus();
 }

@@ -15,8 +15,10 @@ namespace urlsieve::io {
 // By zlib, because libarchive does not check a gzip stream's CRC.
 std::unique_ptr<Source> Gunzip(std::unique_ptr<Buffer> packed);
 
-// Drops a byte-order mark, and turns the text that it marks into UTF-8.
-std::unique_ptr<Buffer> DecodeText(std::unique_ptr<Buffer> text);
+// Turns `text` into UTF-8 with no byte-order mark. It is in `encoding`, which
+// is any name that ICU knows, unless a mark says that it is UTF-8 or UTF-16.
+absl::StatusOr<std::unique_ptr<Buffer>> DecodeText(std::unique_ptr<Buffer> text,
+                                                   const std::string& encoding);
 
 // Reads through libarchive, from front to back, so a pipe will do.
 class Archive {

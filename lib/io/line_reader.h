@@ -55,6 +55,9 @@ class LineReader {
     return text_.data().substr(0, size);
   }
 
+  // Whether the last line was the text's last, and had no line end.
+  bool lacks_line_end() const { return text_.ends_mid_line(); }
+
   uint64_t number() const { return number_; }  // Of the last line, from 1.
   const absl::Status& status() const { return text_.status(); }
 

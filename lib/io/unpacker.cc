@@ -58,6 +58,7 @@ bool IsCompanionFile(std::string_view path) {
   static const Regex kCompanion(
       R"((^|/)(\.[^./]|__MACOSX/))"
       R"(|(^|/)((readme|licen[cs]e|copying|copyright|changelog)(\.[^/]*)?)"
+      R"(|manifest\.json|hashes\.csv)"
       R"(|(global_)?usage|(very_restrictive_)?expressions?)$)"
       R"(|\.(db|diff|sieve|md5|sha\d+|asc|sig)$)");
   return kCompanion.Matches(path);
@@ -90,8 +91,9 @@ class Unpacker::Meter : public Source {
   const uint64_t& packed_;
 };
 
-Unpacker::Unpacker(std::unique_ptr<Source> file, Limits limits)
-    : file_(std::move(file)), limits_(limits) {}
+Unpacker::Unpacker(std::unique_ptr<Source> file, Limits limits,
+                   std::string encoding)
+    : file_(std::move(file)), limits_(limits), encoding_(std::move(encoding)) {}
 
 Unpacker::~Unpacker() = default;
 
@@ -117,7 +119,7 @@ absl::Status Unpacker::Open(std::unique_ptr<Source> source, size_t depth) {
       continue;
     }
     if (packing == Packing::kNone) {
-      text_ = DecodeText(std::move(buffer));
+      URLSIEVE_ASSIGN(text_, DecodeText(std::move(buffer), encoding_));
     } else {
       const auto kind = packing == Packing::kMembers
                             ? Archive::Kind::kMembers
@@ -143,7 +145,7 @@ absl::Status Unpacker::OpenNextMember() {
   if (name == "[Content_Types].xml" || name == "mimetype" ||
       name.starts_with("xl/") || name.starts_with("docProps/")) {
     return absl::InvalidArgumentError(
-        "is an office document, not text; save it as CSV");
+        "is an office document such as .xlsx, not text; save it as CSV");
   }
   if (!IsCompanionFile(name)) {
     if (!name.empty()) member_ = name.substr(name.starts_with("./") ? 2 : 0);

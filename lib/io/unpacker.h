@@ -17,7 +17,8 @@ namespace urlsieve::io {
 inline constexpr uint64_t kMaxFeedBytes = uint64_t{4} << 30;  // Unpacked.
 
 // Whether a file found in a directory or an archive is there for another
-// purpose than to be a feed: hidden, a README, one of squidGuard's own.
+// purpose than to be a feed: hidden, a README, one of squidGuard's or
+// MISP's own.
 bool IsCompanionFile(std::string_view path);
 
 // Gives the texts in a file: itself, or what its archives hold, in UTF-8. It
@@ -27,7 +28,9 @@ class Unpacker {
   // A feed must fit kMaxFeedBytes, and not unpack as only a bomb does.
   enum class Limits : uint8_t { kNone, kFeed };
 
-  Unpacker(std::unique_ptr<Source> file, Limits limits);
+  // `encoding` is that of texts with no byte-order mark, if it is not UTF-8.
+  Unpacker(std::unique_ptr<Source> file, Limits limits,
+           std::string encoding = "");
   Unpacker(const Unpacker&) = delete;
   ~Unpacker();
 
@@ -56,6 +59,7 @@ class Unpacker {
 
   std::unique_ptr<Source> file_;
   Limits limits_;
+  std::string encoding_;
   std::array<uint64_t, kMaxLayers> bytes_at_depth_{};
   std::vector<OpenArchive> layers_;
   std::unique_ptr<Buffer> text_;

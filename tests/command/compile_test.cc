@@ -33,7 +33,7 @@ class Compiling : public ::testing::Test {
   }
 
   void WriteNames(const std::string& file, size_t count) {
-    folder_.Write(file, absl::StrJoin(Names("n", count), "\n"));
+    folder_.Write(file, absl::StrJoin(Names("n", count), "\n") + "\n");
   }
 
   TempDir folder_;
@@ -49,6 +49,7 @@ TEST_F(Compiling, SumsUpEachFeed) {
       Run(command).out,
       StartsWith(
           "a.txt (plain): 3 rules, 2 in no other feed\n"
+          "  5 records: 4 read, 1 skipped\n"
           "  skipped 1: not a name, URL or address (line 2), such as: oops\n"
           "  narrowed 1: a public suffix, so covers that one host only (line "
           "3), "
@@ -102,6 +103,11 @@ TEST_F(Compiling, GuardsKeepTheOldDatabase) {
       {"gzip < f/a | head -c -4 > f/b", "f/b: damaged archive", ""},
       {"sed -i '50,$d' f/a",
        "a: has lost over half of its rules, from 100 to 49", "--accept-shrunk"},
+      {"truncate -s -2 f/a", "a: ends in the middle of a line", "--accept-cut"},
+      {"truncate -s -2 f/b", "b: ends in the middle of a line", "--accept-cut"},
+      {"printf 'see x.test\\n%.0s' 1 2 3 >> f/b",
+       "f/b: as plain, most of its entries are not understood",
+       "--accept-unread"},
       {"rm f/b", "b: dropped out", "--accept-dropped"},
       {"rm -r f/x", "x/list or y/list: dropped out", "--accept-dropped"},
   };
@@ -130,10 +136,73 @@ TEST_F(Compiling, GuardsLetOrdinaryChangesPass) {
       echo damaged > db;  urlsieve compile a b -o db
       sed -i '51,$d' a;   urlsieve compile a b -o db
       sed -i '2,$d' b;    urlsieve compile a b -o db
+      printf typed.test >> b; urlsieve compile a b -o db
       urlsieve compile other=a -o db)");
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_THAT(Run("urlsieve compile a -o ./a").err,
               HasSubstr("./a: is one of the feeds"));
+}
+
+TEST_F(Compiling, ExpiryIsNoFaultOfTheFeed) {
+  const Outcome outcome = Run(R"(set -e
+      (echo url,expires; seq -f 'n%g.test,2100-01-01' 100) > a
+      urlsieve compile a -o db > /dev/null
+      sed -i s/2100/2020/ a; urlsieve compile a -o db)");
+  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("skipped 100: expired"));
+}
+
+TEST_F(Compiling, AccountsForEveryRecord) {
+  folder_.Write("a",
+                "url,score\nb\xFC"
+                "cher.test/?a&amp;b,9\nb.test,1\noops,9\n");
+  folder_.Write("b", "c.test\n");
+  const std::string command =
+      "urlsieve compile a b --where a='score>=5' --encoding a=latin1 -o db ";
+  const json report =
+      json::parse(SplitLines(Run(command + "--json").out).at(0));
+  EXPECT_EQ(report["records"], 3);
+  EXPECT_EQ(report["read"], 1);
+  EXPECT_EQ(report["rules"], 2);
+  EXPECT_EQ(Run(command + "--rejects r > /dev/null; cat r").out,
+            "a\t3\tnot selected by --where\tb.test,1\n"
+            "a\t4\tnot a name, URL or address\toops,9\n");
+  EXPECT_THAT(Run(command + "--rejects b").err, HasSubstr("would be lost"));
+  EXPECT_THAT(Run(command + "--rejects /dev/full").err, HasSubstr("No space"));
+  EXPECT_THAT(Run(command + "--where c=x=1").err,
+              HasSubstr("--where: no feed is called c"));
+}
+
+TEST_F(Compiling, TakesAFolderOfMispEventsAsOneFeed) {
+  const auto write_event = [this](const char* digit, const std::string& type) {
+    folder_.Write(std::string("osint/00000000-0000-4000-8000-00000000000") +
+                      digit + ".json",
+                  R"({"Event": {"Attribute": [{"type": ")" + type +
+                      R"(", "value": "n)" + digit + R"(.test"}]}})");
+  };
+  folder_.Write("osint/manifest.json", "{}");
+  folder_.Write("osint/hashes.csv", "00,00\n");
+  write_event("1", "md5");
+  EXPECT_THAT(Run("urlsieve compile osint -o db").err,
+              HasSubstr("osint: holds no rule"));
+  write_event("2", "domain");
+  write_event("3", "hostname");
+  for (const std::string feed : {"osint", "osint/*", "osint=osint"}) {
+    EXPECT_THAT(Run("urlsieve compile -o db " + feed).out,
+                StartsWith("osint (misp): 2 rules"));
+  }
+}
+
+TEST_F(Compiling, KeepsTheNamesOfZipMembers) {
+  const Outcome outcome = Run(R"(python3 -c "
+import zipfile
+with zipfile.ZipFile('z', 'w') as z:
+    z.writestr('b\u00fccher/README', 'see.test')
+    z.writestr('b\u00fccher/domains', 'a.test')
+" && urlsieve compile z -o db)");
+  EXPECT_THAT(outcome.out,
+              StartsWith("z/b\u00FCcher/domains (plain): 1 rule,"));
+  EXPECT_THAT(outcome.out, HasSubstr("z:b\u00FCcher/README: ignored"));
 }
 
 TEST_F(Compiling, KeepsNamesAndLinesInert) {
@@ -144,7 +213,7 @@ TEST_F(Compiling, KeepsNamesAndLinesInert) {
                         "urlsieve compile x* -o db") +
             flag + "; urlsieve diff old db" + flag);
     EXPECT_EQ(outcome.out.find_first_of("\x1B\a\xFF"), std::string::npos);
-    EXPECT_EQ(SplitLines(outcome.out).size(), flag[0] == '\0' ? 7 : 6)
+    EXPECT_EQ(SplitLines(outcome.out).size(), flag[0] == '\0' ? 8 : 6)
         << outcome.out << outcome.err;
   }
 }

@@ -42,6 +42,19 @@ TEST(Compiler, GivesEachCaseItsVerdict) {
   }
 }
 
+TEST(Compiler, ReadsEachFeedAsItsPublisherMeansIt) {
+  for (const std::string& line :
+       ReadLines(SourcePath("tests/compile/meaning.jsonl"))) {
+    const auto example = nlohmann::json::parse(line);
+    SCOPED_TRACE(example["about"]);
+    Compiler compiler;
+    ASSERT_OK(compiler.AddText(std::string(example["feed"])));
+    const Screener screener(Must(std::move(compiler).Build()).database);
+    EXPECT_EQ(VerdictName(screener.Check(std::string(example["url"])).verdict),
+              std::string(example["verdict"]));
+  }
+}
+
 TEST(Compiler, TakesSingleRulesOrNone) {
   EXPECT_EQ(RulesOf(Must(Compiler().Build()).database), "");
   Compiler compiler;

@@ -45,7 +45,7 @@ constexpr Published kFeeds[] = {
     {"rpz-urlhausfilter.conf", "rpz", 619},
     {"squid-dstdomain-blackweb.txt", "plain", 2000},
     {"squidguard-domains-ut1.txt", "plain", 2000},
-    {"squidguard-urls-ut1.txt", "plain", 1993},
+    {"squidguard-urls-ut1.txt", "plain", 1994},
     {"threatfox-csv-abusech.csv", "csv", 1961},
     {"toplist-majestic.csv", "csv", 999},
     {"toplist-umbrella.csv", "csv", 1000},
@@ -58,6 +58,17 @@ constexpr Published kFeeds[] = {
     {"urls-phishingdatabase.txt", "plain", 1865},
     {"wildcard-hagezi.txt", "plain", 1990},
     {"wildcard-urlhausfilter.txt", "plain", 1994},
+};
+
+// Counted with grep, jq and Python's own CSV and YAML readers.
+constexpr Published kIntel[] = {
+    {"csv-meta.csv", "csv", 9},
+    {"defender.csv", "csv", 348},
+    {"json-feodo.json", "json", 5},
+    {"report-eset.adoc", "asciidoc", 2},
+    {"stix2-amnesty.json", "stix", 300},
+    {"suricata-echap.rules", "suricata", 990},
+    {"yaml-phantom.yaml", "yaml", 487},
 };
 
 // The links in a feed's comments and reference columns, and its sinks.
@@ -99,6 +110,18 @@ TEST(PublishedFeeds, CompileWithNoOptionsAndBlockNoReference) {
     }
   }
   EXPECT_GT(references, 6000);
+}
+
+TEST(PublishedIntel, GivesItsIndicatorsAndNoCitation) {
+  SKIP_WITHOUT_TEST_DATA();
+  for (const auto& [file, format, rules] : kIntel) {
+    SCOPED_TRACE(file);
+    Compiler compiler;
+    ASSERT_OK(compiler.AddFile(DataPath(std::string("intel/") + file)));
+    const CompileReport report = Must(std::move(compiler).Build()).report;
+    EXPECT_EQ(report.feeds[0].format, format);
+    EXPECT_EQ(report.feeds[0].rules, rules);
+  }
 }
 
 }  // namespace

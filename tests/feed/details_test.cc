@@ -79,11 +79,11 @@ TEST(Details, ComeFromTheColumnsThatFeedsUse) {
             "expires": null}])",
        "a.test threat=Kit first_seen=1801526400"},
       {"url,expires\na.test,01/02/2027\n",
-       "a.test | !an ambiguous expiry date, so it never expires; write it as "
-       "YYYY-MM-DD"},
+       "!an ambiguous expiry date, so it never expires; write it as YYYY-MM-DD "
+       "| a.test"},
       {"url,first_seen\na.test,lately\n",
-       "a.test | !an unreadable first-seen date is left out; write it as "
-       "YYYY-MM-DD"},
+       "!an unreadable first-seen date is left out; write it as YYYY-MM-DD | "
+       "a.test"},
       {"# urlsieve rules\na.test\tlog\timportant\theld-back\tthreat=a%09%2541"
        "\texpires=2100-01-01T00:00:00Z\n[section]\n@@b.test\twide\n@@c.test\n"
        "/a b+/\nd.test\tloud\n",

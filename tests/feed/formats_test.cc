@@ -5,23 +5,11 @@
 #include <map>
 
 #include "absl/strings/str_replace.h"
-#include "feed/summary.h"
+#include "feed/cases.h"
 #include "support/files.h"
 
 namespace urlsieve::testing {
 namespace {
-
-struct Case {
-  std::string feed;
-  std::string summary;
-  FeedOptions options = {};
-};
-
-void ExpectAll(const std::vector<Case>& cases) {
-  for (const auto& [feed, summary, options] : cases) {
-    EXPECT_EQ(Summary(feed, options), summary) << feed;
-  }
-}
 
 std::string Repeat(const std::string& text, size_t count) {
   std::string repeated;
@@ -34,6 +22,19 @@ const std::map<std::string, std::string>& Samples() {
       {"adblock.txt",
        "adblock: @@good.bad.example bad.example files.example/u/setup.exe "
        "phish.test"},
+      {"defender.csv", "csv: bad.example files.example/u/1.exe"},
+      {"misp.json", "misp: 192.0.2.7 bad.example files.example/u/1.exe"},
+      {"otx.json", "otx: bad.example files.example/u/1.exe"},
+      {"ranges.tsv", "csv: 192.0.2.0/24 198.51.100.0/25"},
+      {"records.yaml", "yaml: 192.0.2.7 bad.example files.example/u/1.exe"},
+      {"report.adoc", "asciidoc: 192.0.2.7 bad.example phish.test"},
+      {"report.md",
+       "markdown: 192.0.2.7 bad.example files.example/u/1.exe phish.test"},
+      {"stix.json", "stix: bad.example files.example/u/1.exe phish.test"},
+      {"suricata.rules",
+       "suricata: 192.0.2.7 198.51.100.0/24 bad.example files.example/u/1.exe"},
+      {"urls", "squidguard: files.example/u/kit* phish.test/login"},
+      {"zeek.intel", "zeek: 192.0.2.0/24 bad.example files.example/u/1.exe"},
       {"bind.conf", "bind: bad.example phish.test"},
       {"commented-header.csv", "csv: bad.example/a,b files.example/u/1.exe"},
       {"dnsmasq.conf", "dnsmasq: bad.example phish.test worse.example"},
@@ -51,7 +52,7 @@ const std::map<std::string, std::string>& Samples() {
       {"report.txt",
        "report: 192.0.2.7 bad.example files.example/u/1.exe phish.test "
        "worse.example"},
-      {"rpz.zone", "rpz: @@=good.bad.example bad.example phish.test"},
+      {"rpz.zone", "rpz: 192.0.2.7 @@=good.bad.example bad.example phish.test"},
       {"rules.txt",
        "rules: 192.0.2.0/24 =shared.example @@good.bad.example bad.example "
        "files.example/u/1.exe"},
@@ -74,6 +75,7 @@ std::string Utf16(const std::string& ascii, bool big_endian) {
 
 TEST(Samples, GiveTheSameRulesHoweverTheyAreSaved) {
   std::set<std::string> formats;
+  const TempDir folder;
   for (const auto& file :
        std::filesystem::directory_iterator(SourcePath("corpus/feeds"))) {
     const std::string& summary = Samples().at(file.path().filename());
@@ -85,7 +87,9 @@ TEST(Samples, GiveTheSameRulesHoweverTheyAreSaved) {
          {text, ending("\r\n"), ending("\r"), ending("\n\n"), "\n \n" + text,
           "\xEF\xBB\xBF" + text, text.substr(0, text.size() - 1),
           Utf16(ending("\r\n"), false), Utf16(text, true)}) {
-      EXPECT_EQ(Summary(saved), summary) << saved;
+      EXPECT_EQ(SummaryOfFile(folder.Write(file.path().filename(), saved)),
+                summary)
+          << file.path();
     }
     formats.insert(summary.substr(0, summary.find(':')));
   }
@@ -95,7 +99,7 @@ TEST(Samples, GiveTheSameRulesHoweverTheyAreSaved) {
 TEST(Lists, TakeOnlyWhatIsShapedLikeAnEntry) {
   ExpectAll({
       {"*.a.test\n1.5\n02.01.2027\n10:25:00\nme@mail.test\nword\nv1.2b\n"
-       "192.0.2.1-192.0.2.9\nnews.test##.ad\n(b.test)\nC:\\x.exe\n",
+       "192.0.2.9-192.0.2.1\nnews.test##.ad\nloader.exe\nC:\\x.exe\n",
        "plain: a.test"},
       {"\"a.test\"\n\u00A0b.test\u200B\n\uFEFFhttp://c.test/\nD.TEST.\n",
        "plain: a.test b.test c.test d.test"},
@@ -138,7 +142,7 @@ TEST(Reports, CountDefangedEntriesAndNotCitations) {
       {"Found:\n| Indicator | Source |\n|---|---|\n| a.test | https://v.test "
        "|\n"
        "Also b[.]test, see https://v.test/x\n",
-       "csv: a.test b.test"},
+       "markdown: a.test b.test"},
   });
 }
 
@@ -166,7 +170,12 @@ TEST(Adblock, NeverWidensAFilter) {
 TEST(Resolvers, BlockOnlyWhatTheyAnswerForThemselves) {
   ExpectAll({
       {"192.0.2.1 a.test\n:: b.test\n0 c.test#x\n127.0.0.1\td.test e.test\n",
-       "hosts: a.test b.test c.test d.test e.test"},
+       "hosts: b.test c.test d.test e.test"},
+      {"192.0.2.1 a.test\n192.0.2.1 b.test\n192.0.2.2 c.test\n",
+       "hosts: a.test b.test"},
+      {"192.0.2.1 a.test\n192.0.2.2 b.test\n",
+       "hosts: a.test b.test",
+       {.format = "hosts"}},
       {"0.0.0.0\ta.test\n0.0.0.0\tb.test\n", "hosts: a.test b.test"},
       {"0.0.0.0 a.test\n192.168.1.9 nas.lan nas\n", "hosts: a.test"},
       {"address=/a.test/b.test/::\nlocal=/lan/\naddress=/#/0.0.0.0\n"
@@ -208,7 +217,7 @@ TEST(Tables, FindTheEntriesColumn) {
       {"#N/A,a.test\n#2,b.test\n3,c.test\n", "csv: a.test c.test"},
       {"Weekly report;\na.test;1\nb.test;2\n", "csv: a.test b.test"},
       {Repeat("a.test,https://feed.test/a\n", 8), "csv: a.test"},
-      {"a.test,,\nb.test,,\n", "csv: a.test b.test"},
+      {"a.test,,\nb.test,,\n", "plain: a.test b.test"},
       {"http://a.test/1,url,https://t.test/1\nb.test,domain,https://t.test/2\n",
        "csv: a.test/1 b.test"},
       {"ioc,type\na.test,Domain\nb.zip,attachment\nc.test,C2\n",
@@ -263,7 +272,7 @@ TEST(Json, FindsRecordsAndListsAtAnyDepth) {
              {"type": "domain", "value": "b.test", "to_ids": false},
              {"type": "link", "value": "https://c.test"}],
            "Galaxy": [{"type": "tool", "value": "cmd.zip"}]}})",
-       "json: a.test"},
+       "misp: a.test"},
       {R"([{"url": "https://feed.test/1", "iocs": [{"indicator": "a.test"}]}])",
        "json: a.test"},
       {"{\"cidr\":\"192.0.2.0/24\"}\n{\"cidr\":\n{\"type\":\"metadata\","
@@ -288,7 +297,7 @@ TEST(Refusals, NameTheCause) {
 
       {"404: Not Found", "holds no rule (line 1: not a name, URL or address)"},
       {R"({"error": "rate limit", "url": "https://feed.test"})",
-       "holds no rule"},
+       "is a server's message, not a feed (error: rate limit)"},
       {R"({"url": "https://feed.test", "entries": []})", "holds no rule"},
       {"@@||a.test^",
        "holds no rule that blocks, only exceptions; give it with --allow"},
@@ -297,11 +306,12 @@ TEST(Refusals, NameTheCause) {
       {"HTTP/1.1 503 Busy\n\n<html>\na.test\n",
        "is a web page (HTML or XML), not a feed"},
       {Utf16("bad.example\n", false).substr(2),
-       "is not text, or is UTF-16 with no byte-order mark"},
+       "is not text; if it is UTF-16 with no byte-order mark, give --encoding "
+       "UTF-16LE"},
       {"[\"a.test\",\n\"b.te", "line 2: malformed or truncated JSON"},
       {Repeat("[", 100000), "line 1: over the limit of 64 levels of JSON"},
-      {"[\"" + std::string(3 << 20, 'a') + "\"]",
-       "line 1: over the limit of 2 MiB for a JSON string"},
+      {"[\"" + std::string(3 << 20, 'z') + "\"]",
+       "holds no rule (line 1: not a name, URL or address)"},
       {"from,to\na.test,b.test\n",
        "ambiguous table: the entries could be in column 1 (from) or column 2 "
        "(to)" +

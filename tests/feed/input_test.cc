@@ -121,6 +121,19 @@ TEST(Archives, GiveAllRulesOrAnErrorWhenDamaged) {
   }
 }
 
+TEST(Archives, AreRefusedWhenCutInASecondStream) {
+  for (const char* filter : {"gzip", "bzip2", "xz", "zstd"}) {
+    const std::string first = Pack("raw", filter, {{"x", "a.test\n"}});
+    const std::string second = Pack("raw", filter, {{"x", "b.test\n"}});
+    EXPECT_EQ(Summary(first + second), "plain: a.test b.test");
+    for (size_t size = 1; size < second.size(); ++size) {
+      EXPECT_THAT(Summary(first + second.substr(0, size)),
+                  HasSubstr("damaged archive"))
+          << filter << " at " << size;
+    }
+  }
+}
+
 TEST(Archives, AreRefusedPastTheLimits) {
   const std::string piece = Gzip(std::string(size_t{1} << 20, '#') + "\n");
   std::string bomb;

@@ -1,6 +1,7 @@
 // Which entries are patterns, and what Adblock filters become.
 #include <gmock/gmock.h>
 
+#include "feed/entry.h"
 #include "feed/transcript.h"
 
 namespace urlsieve::testing {

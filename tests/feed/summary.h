@@ -23,14 +23,27 @@ inline std::string RulesOf(const Database& database) {
   return absl::StrJoin(rules, " ");
 }
 
-// What a feed compiles to: "FORMAT: RULES", or "memory: ERROR".
+// What the compiler's one feed comes to: "FORMAT: RULES", or the error.
+inline std::string Summary(Compiler& compiler, const absl::Status& added) {
+  if (!added.ok()) return ErrorOf(added);
+  const Compiled compiled = Must(std::move(compiler).Build());
+  const FeedReport& report = compiled.report.feeds[0];
+  uint64_t skipped = 0;
+  for (const Remark& remark : report.skipped) skipped += remark.count;
+  EXPECT_EQ(report.records, report.read + skipped);
+  return report.format + ": " + RulesOf(compiled.database);
+}
+
+// An error starts with "memory: ".
 inline std::string Summary(std::string_view text,
                            const FeedOptions& options = {}) {
   Compiler compiler({.filter = {.bits = 1024}});
-  const absl::Status status = compiler.AddText(text, options);
-  if (!status.ok()) return ErrorOf(status);
-  const Compiled compiled = Must(std::move(compiler).Build());
-  return compiled.report.feeds[0].format + ": " + RulesOf(compiled.database);
+  return Summary(compiler, compiler.AddText(text, options));
+}
+
+inline std::string SummaryOfFile(const std::string& path) {
+  Compiler compiler({.filter = {.bits = 1024}});
+  return Summary(compiler, compiler.AddFile(path));
 }
 
 }  // namespace urlsieve::testing

@@ -30,8 +30,8 @@ class Transcript : public feed::Sink {
     if (first_seen != 0) text += Concat(" first_seen=", first_seen);
     if (expires != 0) text += Concat(" expires=", expires);
   }
-  void Skip(std::string_view reason) override {
-    said.push_back(Concat("(", reason, ")"));
+  void Skip(const feed::Reason& reason) override {
+    said.push_back(Concat("(", reason.text, ")"));
   }
   void Warn(std::string_view reason) override {
     said.push_back(Concat("!", reason));

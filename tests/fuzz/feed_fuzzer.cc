@@ -37,11 +37,11 @@ class Chunks : public io::Source {
 class Transcript : public feed::Sink {
  public:
   void AddVerbatim(std::string_view entry, const feed::Statement&) override {
-    Skip(entry);
+    Skip({entry});
   }
-  void StartSection() override { Skip("section"); }
-  void Skip(std::string_view what) override {
-    text.append(std::to_string(line_number())).append(what);
+  void StartSection() override { Skip({"section"}); }
+  void Skip(const feed::Reason& what) override {
+    text.append(std::to_string(line_number())).append(what.text);
   }
 
   std::string text;

@@ -39,7 +39,7 @@ if(URLSIEVE_COMPILER)
     urlsieve_compiler
     DESCRIPTION "Compiles feeds into urlsieve databases"
     REQUIRES "urlsieve = ${PROJECT_VERSION}"
-    LINKS absl_time libarchive libpsl zlib)
+    LINKS absl_time libarchive libpsl yaml-0.1 zlib)
 endif()
 if(URLSIEVE_REMOTE)
   urlsieve_install_library(

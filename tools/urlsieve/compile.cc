@@ -1,22 +1,22 @@
+#include <cerrno>
+#include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <set>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "command.h"
-#include "json.h"
+#include "compile_report.h"
 #include "output.h"
 #include "roles.h"
+#include "same_file.h"
 #include "urlsieve/compiler.h"
 #include "urlsieve/status_macros.h"
 
 namespace urlsieve::cli {
 namespace {
-
-constexpr size_t kLinesShown = 5;
-constexpr size_t kUndoneShown = 20;
 
 // A path may have a '=' in it too, so a file that exists comes first.
 void SplitOffName(FeedFile& feed) {
@@ -28,25 +28,38 @@ void SplitOffName(FeedFile& feed) {
   feed.path.erase(0, equals + 1);
 }
 
+// Where FEED ends in an option's "FEED=VALUE", if it has that form.
+size_t EndOfFeed(const std::string& argument) { return argument.rfind('='); }
+
+// A condition has a sign of its own, which may be '='.
+size_t EndOfFeedBeforeCondition(const std::string& argument) {
+  const size_t first = argument.find_first_of("=!<>");
+  const bool has_second =
+      first != argument.npos && argument[first] == '=' &&
+      argument.find_first_of("=<>", first + 2) != argument.npos;
+  return has_second ? first : argument.npos;
+}
+
 // The values of an option that is written VALUE or FEED=VALUE.
 class PerFeed {
  public:
-  explicit PerFeed(const std::vector<std::string>& arguments) {
+  using Values = std::vector<std::string>;
+
+  explicit PerFeed(const Values& arguments,
+                   size_t (*end_of_feed)(const std::string&) = EndOfFeed) {
     for (const std::string& argument : arguments) {
-      const size_t equals = argument.rfind('=');
-      if (equals == argument.npos) {
-        for_all_ = argument;
+      const size_t end = end_of_feed(argument);
+      if (end == argument.npos) {
+        for_all_.push_back(argument);
       } else {
-        values_[argument.substr(0, equals)] = argument.substr(equals + 1);
-        unused_.insert(argument.substr(0, equals));
+        values_[argument.substr(0, end)].push_back(argument.substr(end + 1));
+        unused_.insert(argument.substr(0, end));
       }
     }
   }
 
-  const std::string& for_all() const { return for_all_; }
-
-  // The value given for the feed by its name, its path or its file's name.
-  std::optional<std::string> For(const FeedFile& feed) {
+  // Those given for the feed by its name, its path or its file's name.
+  Values Own(const FeedFile& feed) {
     for (const std::string& key :
          {feed.options.name, feed.path,
           std::filesystem::path(feed.path).filename().string()}) {
@@ -54,7 +67,20 @@ class PerFeed {
       unused_.erase(key);
       return values_[key];
     }
-    return std::nullopt;
+    return {};
+  }
+
+  // The same, after those given for all feeds if `shares`.
+  Values For(const FeedFile& feed, bool shares) {
+    Values values = shares ? for_all_ : Values();
+    for (std::string& own : Own(feed)) values.push_back(std::move(own));
+    return values;
+  }
+
+  // The last of them, or nothing.
+  std::string LastFor(const FeedFile& feed, bool shares) {
+    const Values values = For(feed, shares);
+    return values.empty() ? "" : values.back();
   }
 
   absl::Status CheckAllUsed(const std::string& option) const {
@@ -64,138 +90,10 @@ class PerFeed {
   }
 
  private:
-  std::string for_all_;
-  std::map<std::string, std::string> values_;
+  Values for_all_;
+  std::map<std::string, Values> values_;
   std::set<std::string> unused_;
 };
-
-Json ToJson(const std::vector<Remark>& remarks) {
-  std::vector<Json> items;
-  for (const Remark& remark : remarks) {
-    std::vector<Json> examples;
-    examples.reserve(remark.examples.size());
-    for (const auto& [line, text] : remark.examples) {
-      examples.push_back(Json::Object({{"line", line}, {"text", text}}));
-    }
-    items.push_back(Json::Object({{"reason", remark.reason},
-                                  {"count", remark.count},
-                                  {"examples", examples}}));
-  }
-  return items;
-}
-
-Json ToJson(const std::vector<HeldRule>& rules) {
-  std::vector<Json> items;
-  items.reserve(rules.size());
-  for (const auto& [rule, reason, line] : rules) {
-    items.push_back(
-        Json::Object({{"rule", rule}, {"reason", reason}, {"line", line}}));
-  }
-  return items;
-}
-
-void PrintJson(const CompileReport& report, const std::string& path) {
-  for (const FeedReport& feed : report.feeds) {
-    Print(Json::Object({{"feed", feed.name},
-                        {"source", feed.source},
-                        {"format", feed.format},
-                        {"column", feed.column.empty() ? Json() : feed.column},
-                        {"allow", feed.role == RuleKind::kAllow},
-                        {"role", RuleKindName(feed.role)},
-                        {"trusted", feed.trusted},
-                        {"read", feed.read},
-                        {"rules", feed.rules},
-                        {"unique_rules", feed.unique_rules},
-                        {"skipped", ToJson(feed.skipped)},
-                        {"narrowed", ToJson(feed.narrowed)},
-                        {"warnings", ToJson(feed.warnings)},
-                        {"held_back", ToJson(feed.held_back)}})
-              .Line());
-  }
-  for (const auto& [rule, feeds, allow_rule] : report.undone) {
-    Print(Json::Object({{"undone", rule}, {"feeds", feeds}, {"by", allow_rule}})
-              .Line());
-  }
-  Print(Json::Object({{"database", path},
-                      {"read", report.read},
-                      {"merged", report.merged},
-                      {"block_rules", report.database.block_rules},
-                      {"log_rules", report.database.log_rules},
-                      {"allow_rules", report.database.allow_rules},
-                      {"file_bytes", report.database.file_bytes},
-                      {"ignored_files", report.ignored_files}})
-            .Line());
-}
-
-std::string Count(uint64_t count, const std::string& noun) {
-  return absl::StrCat(WithCommas(count), " ", noun, count == 1 ? "" : "s");
-}
-
-void PrintRemarks(const char* label, const std::vector<Remark>& remarks) {
-  for (const auto& [reason, count, examples] : remarks) {
-    const auto shown =
-        std::span(examples).first(std::min(examples.size(), kLinesShown));
-    const std::string lines = absl::StrJoin(
-        shown, ", ",
-        [](std::string* out, const auto& e) { absl::StrAppend(out, e.line); });
-    Print(absl::StrFormat("  %s %s: %s (line%s %s%s), such as: %s\n", label,
-                          WithCommas(count), reason,
-                          shown.size() > 1 ? "s" : "", lines,
-                          examples.size() > shown.size() ? ", ..." : "",
-                          Printable(examples[0].text.substr(0, 60))));
-  }
-}
-
-void PrintHeldBack(const FeedReport& feed) {
-  if (feed.held_back.empty()) return;
-  Print(absl::StrFormat("  %s held back; --trust %s restores %s:\n",
-                        Count(feed.held_back.size(), "rule"),
-                        Printable(feed.path),
-                        feed.held_back.size() == 1 ? "it" : "them"));
-  for (const auto& [rule, reason, line] : feed.held_back) {
-    Print(absl::StrFormat("    %s (line %d), %s\n", Printable(rule), line,
-                          std::string(reason)));
-  }
-}
-
-void PrintText(const CompileReport& report, const std::string& path) {
-  for (const FeedReport& feed : report.feeds) {
-    const std::string column =
-        feed.column.empty() ? "" : ", column " + Printable(feed.column);
-    Print(absl::StrFormat(
-        "%s (%s%s): %s, %s in no other feed\n", Printable(feed.name),
-        feed.format, column,
-        Count(feed.rules, feed.role == RuleKind::kBlock
-                              ? "rule"
-                              : std::string(RuleKindName(feed.role)) + " rule"),
-        WithCommas(feed.unique_rules)));
-    PrintRemarks("skipped", feed.skipped);
-    PrintRemarks("narrowed", feed.narrowed);
-    PrintRemarks("warning for", feed.warnings);
-    PrintHeldBack(feed);
-  }
-  for (const std::string& file : report.ignored_files) {
-    Print(Printable(file) + ": ignored, not a feed\n");
-  }
-  if (!report.undone.empty()) {
-    Print("Block rules that allow rules undo, wholly or in part: " +
-          WithCommas(report.undone.size()) + "\n");
-  }
-  for (size_t i = 0; i < std::min(report.undone.size(), kUndoneShown); ++i) {
-    const auto& [rule, feeds, allow_rule] = report.undone[i];
-    Print(absl::StrFormat("  %s (%s) by %s\n", rule,
-                          Printable(absl::StrJoin(feeds, ", ")), allow_rule));
-  }
-  if (report.undone.size() > kUndoneShown) Print("  ... --json lists all\n");
-  Print(absl::StrFormat(
-      "%s: %s%s and %s (%s read, %s merged), %s bytes\n", Printable(path),
-      Count(report.database.block_rules, "block rule"),
-      report.database.log_rules == 0
-          ? ""
-          : ", " + Count(report.database.log_rules, "log rule"),
-      Count(report.database.allow_rules, "allow rule"), WithCommas(report.read),
-      WithCommas(report.merged), WithCommas(report.database.file_bytes)));
-}
 
 class Compile : public Command {
  public:
@@ -212,6 +110,18 @@ class Compile : public Command {
         .Add("--format", &formats_,
              "Overrule the content: " + absl::StrJoin(FeedFormats(), ", "))
         .ValueName("[FEED=]FORMAT");
+    options
+        .Add("--where", &conditions_,
+             "Take only rows that meet a condition, such as 'confidence>=75'")
+        .ValueName("[FEED=]CONDITION");
+    options
+        .Add("--encoding", &encodings_,
+             "The text's encoding, such as windows-1252; by default UTF-8")
+        .ValueName("[FEED=]NAME");
+    options
+        .Add("--rejects", &rejects_path_,
+             "Write every skipped record, with its line and reason")
+        .ValueName("FILE");
     options.Add("--bits", &bits_, "The filter's size");
     options.Add("--filter", &filter_, "The filter's kind")
         .OneOf({"bloom", "ribbon"});
@@ -221,6 +131,10 @@ class Compile : public Command {
                 "Accept a feed that has lost over half of its rules");
     options.Add("--accept-dropped", &options_.accept_dropped,
                 "Accept that a feed of the old database is gone");
+    options.Add("--accept-unread", &options_.accept_unread,
+                "Accept a feed whose entries are mostly not understood");
+    options.Add("--accept-cut", &options_.accept_cut,
+                "Accept a feed that no longer ends with a line end");
   }
 
   absl::StatusOr<Exit> Run() override {
@@ -234,20 +148,52 @@ class Compile : public Command {
       if (!progress.Due()) return;
       progress.Show(WithCommas(rules) + " rules, reading " + Printable(feed));
     };
+    if (!rejects_path_.empty()) URLSIEVE_TRY(OpenRejects(files));
     Compiler compiler(options_);
     URLSIEVE_TRY(compiler.AddFiles(files));
+    if (rejects_.is_open() && !rejects_.flush()) return RejectsError();
     URLSIEVE_ASSIGN(const CompileReport report,
                     std::move(compiler).Write(output_));
     progress.Erase();
-    (json ? PrintJson : PrintText)(report, output_);
+    PrintCompileReport(report, output_, json);
     return Exit::kOk;
   }
 
  private:
+  absl::Status RejectsError() const {
+    return absl::UnavailableError(
+        absl::StrCat(rejects_path_, ": ", std::strerror(errno)));
+  }
+
+  // Lines are written as they come, so that they explain a refusal too.
+  absl::Status OpenRejects(std::span<const FeedFile> files) {
+    URLSIEVE_TRY(RefuseToOverwrite(output_, rejects_path_));
+    for (const FeedFile& file : files) {
+      URLSIEVE_TRY(RefuseToOverwrite(file.path, rejects_path_));
+      // In a directory of feeds it would be one, or be read as one next time.
+      std::error_code error;
+      if (std::filesystem::is_directory(file.path, error) &&
+          !std::filesystem::relative(rejects_path_, file.path, error)
+               .string()
+               .starts_with("..")) {
+        return absl::InvalidArgumentError(rejects_path_ +
+                                          ": is in a directory of feeds");
+      }
+    }
+    rejects_.open(rejects_path_);
+    if (!rejects_) return RejectsError();
+    options_.on_reject = [this](const Reject& reject) {
+      rejects_ << RejectLine(reject, json);
+    };
+    return absl::OkStatus();
+  }
+
   // An allow list is seldom shaped like the feeds, so it is not forced to be.
   absl::StatusOr<std::vector<FeedFile>> Files() const {
     PerFeed columns(columns_);
     PerFeed formats(formats_);
+    PerFeed conditions(conditions_, EndOfFeedBeforeCondition);
+    PerFeed encodings(encodings_);
     std::vector<FeedFile> files;
     files.reserve(feeds_.size());
     for (const std::string& path : feeds_) files.push_back({path});
@@ -256,14 +202,16 @@ class Compile : public Command {
     for (FeedFile& file : files) {
       SplitOffName(file);
       const bool overrides = file.options.overrides();
-      const std::optional<std::string> column = columns.For(file);
-      file.options.column = column.value_or(columns.for_all());
-      file.options.column_is_fallback = overrides && !column;
-      file.options.format =
-          formats.For(file).value_or(overrides ? "" : formats.for_all());
+      file.options.column = columns.LastFor(file, true);
+      file.options.column_is_fallback = overrides && columns.Own(file).empty();
+      file.options.format = formats.LastFor(file, !overrides);
+      file.options.where = conditions.For(file, !overrides);
+      file.options.encoding = encodings.LastFor(file, true);
     }
     URLSIEVE_TRY(columns.CheckAllUsed("--column"));
     URLSIEVE_TRY(formats.CheckAllUsed("--format"));
+    URLSIEVE_TRY(conditions.CheckAllUsed("--where"));
+    URLSIEVE_TRY(encodings.CheckAllUsed("--encoding"));
     return files;
   }
 
@@ -271,6 +219,10 @@ class Compile : public Command {
   RoleOptions roles_;
   std::vector<std::string> columns_;
   std::vector<std::string> formats_;
+  std::vector<std::string> conditions_;
+  std::vector<std::string> encodings_;
+  std::string rejects_path_;
+  std::ofstream rejects_;
   std::string output_;
   std::string filter_;
   std::optional<uint64_t> bits_;

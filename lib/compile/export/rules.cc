@@ -6,7 +6,7 @@
 
 #include "base/strings.h"
 #include "base/time.h"
-#include "feed/line_formats.h"
+#include "feed/formats/rules.h"
 #include "url/percent.h"
 
 namespace urlsieve::exporting {

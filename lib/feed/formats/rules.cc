@@ -5,51 +5,41 @@
 
 #include <string>
 
-#include "base/words.h"
-#include "feed/details.h"
-#include "feed/line_formats.h"
+#include "feed/lines.h"
 #include "url/percent.h"
 
 namespace urlsieve::feed {
 namespace {
 
-class Rules : public LineFormat {
+bool Recognizes(const Sample& sample) {
+  const std::string_view text = Trim(sample.text);
+  return Trim(text.substr(0, text.find_first_of("\r\n"))) == kRulesSignature;
+}
+
+class Rules {
  public:
-  std::string_view name() const override { return "rules"; }
-
-  bool IsSignature(std::string_view line) const override {
-    return line == kRulesSignature;
-  }
-
-  bool Read(std::string_view, Sink&) override { return false; }
-
-  bool ReadInContext(std::string_view line, Sink& sink) override {
+  bool ReadLine(std::string_view line, Sink& sink) {
     if (line == kRulesSection) {
       sink.StartSection();
       return true;
     }
-    Statement statement;
+    Finding finding;
     if (ConsumePrefix(line, kRulesException)) {
-      statement.kind = RuleKind::kException;
+      finding.statement.kind = RuleKind::kException;
     }
-    const std::string_view rule = TakeUntil(line, kRulesSeparator);
+    finding.text = TakeUntil(line, kRulesSeparator);
     // Only a regular expression has a blank.
-    if (kBlanks.AnyIn(rule) && !rule.starts_with('/')) return false;
-    details_.Clear();
-    while (!line.empty()) {
-      if (!ReadField(TakeUntil(line, kRulesSeparator), statement)) {
-        sink.Skip("has a field that is not understood");
-        return true;
-      }
+    if (kBlanks.AnyIn(finding.text) && !finding.text.starts_with('/')) {
+      return false;
     }
-    statement.details = details_.get();
-    sink.AddVerbatim(rule, statement);
-    details_.Warn(sink);
+    while (!line.empty()) ReadField(TakeUntil(line, kRulesSeparator), finding);
+    sink.TakeVerbatim(finding);
     return true;
   }
 
  private:
-  bool ReadField(std::string_view field, Statement& statement) {
+  void ReadField(std::string_view field, Finding& finding) {
+    Statement& statement = finding.statement;
     if (field == kRulesLog && statement.kind == RuleKind::kBlock) {
       statement.kind = RuleKind::kLog;
     } else if (field == kRulesWide && statement.kind == RuleKind::kException) {
@@ -59,24 +49,31 @@ class Rules : public LineFormat {
     } else if (field == kRulesHeldBack) {
       statement.held_back = true;
     } else if (ConsumePrefix(field, kRulesThreat)) {
-      details_.SetThreat(url::DecodeOnce(field));
+      finding.details.threat = threat_ = url::DecodeOnce(field);
     } else if (ConsumePrefix(field, kRulesReference)) {
-      details_.SetReference(url::DecodeOnce(field));
+      finding.details.reference = reference_ = url::DecodeOnce(field);
     } else if (ConsumePrefix(field, kRulesFirstSeen)) {
-      details_.SetFirstSeen(field);
+      finding.details.first_seen = field;
     } else if (ConsumePrefix(field, kRulesExpires)) {
-      details_.SetExpires(field);
-    } else {
-      return field.empty();
+      finding.details.expires = field;
+    } else if (!field.empty()) {
+      finding.skip = {"has a field that is not understood", true};
     }
-    return true;
   }
 
-  RecordDetails details_;
+  std::string threat_;
+  std::string reference_;
 };
+
+absl::Status Read(Feed& feed) {
+  Rules rules;
+  return ReadLines(feed, [&](std::string_view line) {
+    return rules.ReadLine(line, feed.sink);
+  });
+}
 
 }  // namespace
 
-std::unique_ptr<LineFormat> NewRules() { return std::make_unique<Rules>(); }
+const Format kRules = {"rules", Format::Shape::kLines, Recognizes, Read};
 
 }  // namespace urlsieve::feed

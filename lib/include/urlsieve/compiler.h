@@ -50,7 +50,10 @@ struct FeedReport {
   std::string column;                // Of a table.
   RuleKind role = RuleKind::kBlock;  // Or kLog, kAllow or kProtect.
   bool trusted = false;              // It was taken at its word.
-  uint64_t read = 0;                 // Rules, repeats included.
+  // Each record is read or skipped. A line or a cell with several entries is as
+  // many records.
+  uint64_t records = 0;
+  uint64_t read = 0;          // Those that gave a rule, repeats included.
   uint64_t rules = 0;         // Distinct rules of the feed with this name.
   uint64_t unique_rules = 0;  // Those that no other feed lists.
   std::vector<Remark> skipped;
@@ -76,6 +79,14 @@ struct CompileReport {
   std::vector<UndoneRule> undone;  // Filled in by Compiler::Write().
 };
 
+// A record that gave no rule.
+struct Reject {
+  std::string_view source;  // As in FeedReport.
+  uint64_t line = 0;
+  std::string_view reason;
+  std::string_view text;  // Its line; in JSON and YAML, its value.
+};
+
 struct CompilerOptions {
   FilterChoice filter = {};
   // Each lifts a guard: against a feed with no rule, one that has lost over
@@ -85,6 +96,12 @@ struct CompilerOptions {
   bool accept_dropped = false;
   // Called now and then with the feed in hand and the rules read so far.
   std::function<void(std::string_view feed, uint64_t rules)> progress = {};
+  // Lift the guards against a feed whose entries are mostly not understood, and
+  // one that seems cut off in its last line.
+  bool accept_unread = false;
+  bool accept_cut = false;
+  // Called for every record that is skipped.
+  std::function<void(const Reject&)> on_reject = {};
 };
 
 struct Compiled {

@@ -28,6 +28,14 @@ struct FeedOptions {
   std::string column = {};
   // Use `column` only if the content does not tell.
   bool column_is_fallback = false;
+  // Conditions that a row or a record must all meet, such as "confidence>=75"
+  // or "type=url|domain". They compare with = != < <= > >=, and "=*" takes any
+  // value. But for !=, a condition overrules what its column means by default,
+  // so "to_ids=false" takes the rows that would be skipped.
+  std::vector<std::string> where = {};
+  // That of a text with no byte-order mark, by any name that ICU knows. By
+  // default it is UTF-8.
+  std::string encoding = {};
 
   bool overrides() const { return allow || protect; }
 };

@@ -1,0 +1,271 @@
+// Suricata rules. One lists something if all that it asks for is a name, a URL
+// or an address.
+#include <charconv>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "base/status.h"
+#include "feed/entry.h"
+#include "feed/lines.h"
+#include "io/regex.h"
+
+namespace urlsieve::feed {
+namespace {
+
+bool Recognizes(const Sample& sample) {
+  static const io::Regex kRule(
+      R"(^(alert|drop|reject\w*|pass)\s+\S+\s.*\s(->|<>|=>)\s.*[(\\])");
+  return !sample.lines.empty() && sample.lines[0].size() > 20 &&
+         (kRule.Matches(sample.lines[0]) ||
+          sample.Mostly([](auto& line) { return kRule.Matches(line); }));
+}
+
+// Takes an address or a port, or a list of them, off a rule's header.
+std::string_view TakeOperand(std::string_view& rest) {
+  rest.remove_prefix(kBlanks.Span(rest));
+  if (!rest.starts_with('[') && !rest.starts_with("![")) return TakeWord(rest);
+  size_t size = 0;
+  for (int open = 0; size < rest.size();) {
+    const char c = rest[size++];
+    open += c == '[' ? 1 : 0;
+    if (c == ']' && --open == 0) break;
+  }
+  const std::string_view list = rest.substr(0, size);
+  rest.remove_prefix(size);
+  return list;
+}
+
+bool IsLiteral(std::string_view addresses) {
+  return addresses != "any" && addresses.find('$') == addresses.npos &&
+         !addresses.starts_with('!');
+}
+
+// Takes the text before the next semicolon that is not escaped.
+std::string_view TakeOption(std::string_view& rest) {
+  size_t end = rest.find(';');
+  while (end != rest.npos && end > 0 && rest[end - 1] == '\\') {
+    end = rest.find(';', end + 1);
+  }
+  const std::string_view option = rest.substr(0, end);
+  rest.remove_prefix(std::min(option.size() + 1, rest.size()));
+  return option.substr(kBlanks.Span(option));
+}
+
+// Undoes backslashes and "|2E 2E|".
+void DecodeContent(std::string_view text, std::string& out) {
+  static constexpr ByteSet kSpecial("\\|");
+  out.clear();
+  while (true) {
+    const size_t plain = kSpecial.Find(text);
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (ConsumePrefix(text, "\\") && !text.empty()) {
+      out += text[0];
+      text.remove_prefix(1);
+    } else if (ConsumePrefix(text, "|")) {
+      for (auto hex = Trim(TakeUntil(text, '|')); hex.size() >= 2;) {
+        uint8_t byte = 0;
+        std::from_chars(hex.data(), hex.data() + 2, byte, 16);
+        out += static_cast<char>(byte);
+        hex = Trim(hex.substr(2));
+      }
+    } else {
+      return;
+    }
+  }
+}
+
+class Rules {
+ public:
+  explicit Rules(Feed& feed) : feed_(feed) {}
+
+  bool ReadLine(std::string_view line) {
+    if (ConsumeSuffix(line, "\\")) {
+      joined_ +=
+          line.substr(0, kMaxUrlBytes - std::min(kMaxUrlBytes, joined_.size()));
+      return true;
+    }
+    if (joined_.empty()) return ReadRule(line);
+    return ReadRule(std::exchange(joined_, {}).append(line));
+  }
+
+  bool is_open() const { return !joined_.empty(); }
+
+ private:
+  enum class Buffer : uint8_t { kOther, kHost, kPath, kMethod };
+
+  struct Content {
+    Buffer buffer;
+    std::string_view text;
+    bool any_case = false;
+  };
+
+  // The buffer that a keyword selects for the contents after it.
+  static std::optional<Buffer> StickyBuffer(std::string_view keyword) {
+    if (IsOneOf(keyword, {"dns.query", "dns_query", "dns.query.name", "tls.sni",
+                          "tls_sni", "http.host", "http.host.raw"})) {
+      return Buffer::kHost;
+    }
+    if (IsOneOf(keyword, {"http.uri", "http.uri.raw"})) return Buffer::kPath;
+    return keyword == "http.method" ? std::optional(Buffer::kMethod)
+                                    : std::nullopt;
+  }
+
+  // The buffer that a keyword selects for the content before it.
+  static std::optional<Buffer> ModifiedBuffer(std::string_view keyword) {
+    if (IsOneOf(keyword, {"http_host", "http_raw_host"})) return Buffer::kHost;
+    if (IsOneOf(keyword, {"http_uri", "http_raw_uri"})) return Buffer::kPath;
+    return keyword == "http_method" ? std::optional(Buffer::kMethod)
+                                    : std::nullopt;
+  }
+
+  // Whether an option leaves it the same name, URL or address that is listed.
+  static bool IsNeutral(std::string_view keyword, std::string_view value) {
+    return IsOneOf(keyword,
+                   {"sid", "rev", "classtype", "metadata", "flow", "depth",
+                    "endswith", "startswith", "fast_pattern", "dotprefix",
+                    "bsize", "isdataat", "gid", "priority", "target", "flags",
+                    "threshold", "tag", "to_lowercase"}) ||
+           (keyword == "flowbits" && value.starts_with("set,")) ||
+           // Generators use this to put the content at the start of a label.
+           (keyword == "pcre" && value.starts_with("\"/(^|") &&
+            value.ends_with("$/i\""));
+  }
+
+  // Returns whether all options are understood.
+  bool ReadOptions(std::string_view options, Finding& finding) {
+    contents_.clear();
+    names_.clear();
+    values_.clear();
+    Buffer buffer = Buffer::kOther;
+    bool understood = true;
+    while (!options.empty()) {
+      std::string_view value = TakeOption(options);
+      const std::string_view keyword = Trim(TakeUntil(value, ':'));
+      value = Trim(value);
+      if (!feed_.where.empty()) {
+        names_.push_back(keyword);
+        values_.push_back(Unquote(value));
+      }
+      if (keyword.empty() || IsNeutral(keyword, value)) continue;
+      if (keyword == "content") {
+        contents_.push_back({buffer, Unquote(value)});
+        understood &= value.starts_with('"');
+      } else if (keyword == "msg") {
+        finding.details.threat = Unquote(value);
+      } else if (keyword == "reference") {
+        ConsumePrefix(value, "url,");
+        finding.details.reference = value;
+      } else if (keyword == "nocase" && !contents_.empty()) {
+        contents_.back().any_case = true;
+      } else if (const std::optional<Buffer> sticky = StickyBuffer(keyword)) {
+        buffer = *sticky;
+      } else if (ModifiedBuffer(keyword) && !contents_.empty()) {
+        contents_.back().buffer = *ModifiedBuffer(keyword);
+      } else {
+        understood = false;
+      }
+    }
+    return understood;
+  }
+
+  bool ReadRule(std::string_view rule) {
+    const size_t open = rule.find('(');
+    if (open == rule.npos || !ConsumeSuffix(rule, ")") ||
+        !Trim(rule).ends_with(';')) {
+      return false;
+    }
+    std::string_view header = rule.substr(0, open);
+    const std::string_view action = TakeWord(header);
+    TakeWord(header);  // The protocol.
+    const std::string_view source = TakeOperand(header);
+    TakeOperand(header);  // Its port.
+    if (!IsOneOf(TakeWord(header), {"->", "<>", "=>"})) return false;
+    const std::string_view destination = TakeOperand(header);
+
+    Finding finding;
+    const bool understood = ReadOptions(rule.substr(open + 1), finding);
+    names_.emplace_back("action");
+    values_.push_back(action);
+    const size_t sides = IsLiteral(source) + IsLiteral(destination);
+    const bool has_host =
+        std::ranges::count(contents_, Buffer::kHost, &Content::buffer) > 0;
+    if (!feed_.where.Selects(names_, values_)) {
+      finding.skip = kNotSelected;
+    } else if (action == "pass" && !feed_.options.overrides() &&
+               !feed_.where.Overrules("action")) {
+      finding.skip = kAllowed;
+    } else if (!has_host && sides == 0) {
+      finding.skip = {"a signature on other fields than a host"};
+    } else if (understood && sides == 1 && contents_.empty()) {
+      TakeAddresses(IsLiteral(source) ? source : destination, finding);
+      return true;
+    } else if (understood && sides == 0 && JoinContents()) {
+      finding.text = entry_;
+    } else {
+      finding.skip = {"asks for more than a name, URL or address", true};
+    }
+    feed_.sink.Take(finding);
+    return true;
+  }
+
+  void TakeAddresses(std::string_view list, Finding& finding) {
+    static constexpr ByteSet kPunctuation("[], ");
+    if (list.find('!') != list.npos) return feed_.sink.Skip(kNotUnderstood);
+    for (list.remove_prefix(kPunctuation.Span(list)); !list.empty();
+         list.remove_prefix(kPunctuation.Span(list))) {
+      finding.text = list.substr(0, kPunctuation.Find(list));
+      list.remove_prefix(finding.text.size());
+      finding.skip = IsAddressEntry(finding.text) ? Reason() : kNotUnderstood;
+      feed_.sink.Take(finding);
+    }
+  }
+
+  // Sets entry_ from one whole host, and one path if there is that.
+  bool JoinContents() {
+    entry_.clear();
+    path_.clear();
+    for (const auto& [buffer, text, any_case] : contents_) {
+      if (buffer == Buffer::kMethod && text == "GET") continue;
+      std::string& part = buffer == Buffer::kHost ? entry_ : path_;
+      if (!part.empty() ||
+          (buffer != Buffer::kHost && buffer != Buffer::kPath)) {
+        return false;
+      }
+      DecodeContent(text, part);
+      if (any_case) absl::AsciiStrToLower(&part);
+    }
+    if (entry_.starts_with('.')) entry_.erase(0, 1);
+    if (!IsHostName(entry_) && !IsAddressEntry(entry_)) return false;
+    if (path_.empty()) return true;
+    // The scheme keeps a star literal, and the "?" a rule on "/" to that page.
+    entry_ = Concat("http://", entry_, path_, path_ == "/" ? "?" : "");
+    return path_.starts_with('/');
+  }
+
+  Feed& feed_;
+  std::string joined_;  // The lines so far of a rule that goes on.
+  std::vector<Content> contents_;
+  std::vector<std::string_view> names_;
+  std::vector<std::string_view> values_;
+  std::string entry_;
+  std::string path_;
+};
+
+absl::Status Read(Feed& feed) {
+  Rules rules(feed);
+  URLSIEVE_TRY(ReadLines(
+      feed, [&](std::string_view line) { return rules.ReadLine(line); }));
+  if (rules.is_open()) return CutShort(feed.sink.line_number());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+const Format kSuricata = {"suricata", Format::Shape::kRecords, Recognizes,
+                          Read};
+
+}  // namespace urlsieve::feed

@@ -1,0 +1,76 @@
+#include "feed/markup.h"
+
+#include "absl/strings/ascii.h"
+#include "base/words.h"
+#include "feed/entry.h"
+
+namespace urlsieve::feed {
+
+void DropMarkup(std::string_view text, std::string& out) {
+  static constexpr ByteSet kMarks("`*+<\\&");
+  out.clear();
+  text = Trim(text);
+  if (text.size() > 2 && text[0] == text.back() && text[1] != '.' &&
+      (text[0] == '*' || text[0] == '_') && text[1] != text[0]) {
+    text = text.substr(1, text.size() - 2);
+  }
+  bool in_code = false;
+  while (true) {
+    const size_t plain = kMarks.Find(text);
+    out += text.substr(0, plain);
+    text.remove_prefix(plain);
+    if (text.empty()) break;
+    const bool at_edge = out.empty() || out.back() == ' ';
+    if (ConsumePrefix(text, "`++") || ConsumePrefix(text, "++`") ||
+        (!in_code && ConsumePrefix(text, "`+")) ||
+        (in_code && ConsumePrefix(text, "+`")) || ConsumePrefix(text, "`")) {
+      in_code = !in_code;
+    } else if (in_code) {
+      out += text[0];
+      text.remove_prefix(1);
+    } else if (ConsumePrefix(text, "<br>") || ConsumePrefix(text, "<br/>") ||
+               ConsumePrefix(text, "<br />") || ConsumePrefix(text, "&nbsp;") ||
+               (at_edge && text == "+" && ConsumePrefix(text, "+"))) {
+      out += ' ';
+    } else if (!ConsumePrefix(text, "**") && !ConsumePrefix(text, "++")) {
+      if (text.size() > 1 && text[0] == '\\' && absl::ascii_ispunct(text[1])) {
+        text.remove_prefix(1);
+      }
+      out += text[0];
+      text.remove_prefix(1);
+    }
+  }
+  if (const std::string_view kept = Trim(out); kept.size() != out.size()) {
+    out = std::string(kept);
+  }
+}
+
+void AppendCells(std::string_view row, std::vector<std::string>& cells) {
+  constexpr size_t kMaxCells = 1024;
+  while (cells.size() < kMaxCells) {
+    size_t end = row.find('|');
+    while (end != row.npos && end > 0 && row[end - 1] == '\\') {
+      end = row.find('|', end + 1);
+    }
+    DropMarkup(row.substr(0, end), cells.emplace_back());
+    if (end == row.npos) return;
+    row.remove_prefix(end + 1);
+  }
+}
+
+void ReadMarkedUpLine(std::string_view line, Document& document,
+                      std::string& scratch) {
+  using Style = Document::Style;
+  Style style = Style::kBare;
+  while (ConsumeBullet(line)) style = Style::kBullet;
+  if (line.starts_with('`')) style = Style::kCode;
+  // What is made a link is meant to be followed.
+  if (line.starts_with('[') && line.find("](") != line.npos &&
+      !IsDefanged(line)) {
+    return document.ReadCitation();
+  }
+  DropMarkup(line, scratch);
+  if (!scratch.empty()) document.ReadLine(scratch, style);
+}
+
+}  // namespace urlsieve::feed

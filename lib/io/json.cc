@@ -1,0 +1,230 @@
+#include "io/json.h"
+
+#include <unicode/utf16.h>
+#include <unicode/utf8.h>
+
+#include <bit>
+#include <charconv>
+#include <utility>
+
+#include "base/bytes.h"
+#include "base/words.h"
+#include "io/regex.h"
+#include "urlsieve/url.h"
+
+namespace urlsieve::io {
+namespace {
+
+// The first quote, backslash or control byte, or `end`.
+const char* FindSpecial(const char* next, const char* end) {
+  constexpr uint64_t kEach = 0x0101010101010101;
+  for (; end - next >= 8; next += 8) {
+    // A borrow can only mark a byte after one that is rightly marked.
+    const auto bytes = LoadFixed<uint64_t>(next);
+    const uint64_t marks =
+        (((bytes ^ '"' * kEach) - kEach) | ((bytes ^ '\\' * kEach) - kEach) |
+         (bytes - ' ' * kEach)) &
+        ~bytes & 0x80 * kEach;
+    if (marks != 0) return next + std::countr_zero(marks) / 8;
+  }
+  while (next != end && *next != '"' && *next != '\\' &&
+         static_cast<uint8_t>(*next) >= ' ') {
+    ++next;
+  }
+  return next;
+}
+
+bool IsNumber(std::string_view word) {
+  static constexpr ByteSet kDigits("0123456789");
+  if (!word.empty() && kDigits.Span(word) == word.size()) return true;
+  static const Regex kNumber(R"(^-?\d+(\.\d+)?(e[+-]?\d+)?$)");
+  return kNumber.Matches(word);
+}
+
+void AppendUtf8(char32_t code, std::string& out) {
+  std::array<uint8_t, U8_MAX_LENGTH> bytes{};
+  size_t size = 0;
+  U8_APPEND_UNSAFE(bytes, size, code);
+  out.append(bytes.begin(), bytes.begin() + size);
+}
+
+}  // namespace
+
+void JsonReader::Reset(std::string_view text, uint64_t line) {
+  source_ = nullptr;
+  SetWindow(text);
+  depth_ = 0;
+  line_ = line;
+  status_ = absl::OkStatus();
+}
+
+void JsonReader::SetWindow(std::string_view bytes) {
+  next_ = bytes.data();
+  end_ = next_ + bytes.size();
+}
+
+bool JsonReader::Refill() {
+  if (source_ == nullptr) return false;
+  if (key_.data() != key_scratch_.data()) key_ = key_scratch_ = key_;
+  source_->Consume(source_->data().size());
+  SetWindow(source_->Peek(1));
+  return next_ != end_;
+}
+
+inline int JsonReader::Peek() {
+  return next_ != end_ || Refill() ? static_cast<uint8_t>(*next_) : kNoByte;
+}
+
+inline int JsonReader::Take() {
+  const int byte = Peek();
+  next_ += byte == kNoByte ? 0 : 1;
+  return byte;
+}
+
+inline int JsonReader::PeekAfterSpace() {
+  for (;; ++next_) {
+    const int byte = Peek();
+    if (byte > ' ') return byte;
+    if (byte == '\n') {
+      ++line_;
+    } else if (byte != ' ' && byte != '\t' && byte != '\r') {
+      return byte;
+    }
+  }
+}
+
+inline bool JsonReader::ReadString(std::string& scratch,
+                                   std::string_view& text) {
+  const char* const special = FindSpecial(++next_, end_);
+  if (special != end_ && *special == '"') {
+    text = {std::exchange(next_, special + 1), special};
+    return true;
+  }
+  if (!ReadStringSlowly(scratch)) return false;
+  text = scratch;
+  return true;
+}
+
+TreeReader::Token JsonReader::Next() {
+  key_ = {};
+  if (depth_ == 0) return status_.ok() ? NextDocument() : Token::kEnd;
+  int byte = PeekAfterSpace();
+  const char closer = closers_[depth_ - 1];
+  if (byte == closer) {
+    ++next_;
+    --depth_;
+    needs_comma_ = true;
+    return Token::kEnd;
+  }
+  if (needs_comma_) {
+    if (Take() != ',') return Malformed();
+    byte = PeekAfterSpace();
+  }
+  if (closer == '}') {
+    if (byte != '"' || !ReadString(key_scratch_, key_) ||
+        PeekAfterSpace() != ':') {
+      return Malformed();
+    }
+    ++next_;
+    byte = PeekAfterSpace();
+  }
+  return ReadValue(byte);
+}
+
+TreeReader::Token JsonReader::NextDocument() {
+  int byte = PeekAfterSpace();
+  for (; byte == '#' || byte == '/' || byte == ';'; byte = PeekAfterSpace()) {
+    while (Peek() != kNoByte && *next_ != '\n' && *next_ != '\r') ++next_;
+  }
+  if (byte != kNoByte) return ReadValue(byte);
+  if (source_ != nullptr) status_ = source_->status();
+  return Token::kEnd;
+}
+
+TreeReader::Token JsonReader::ReadValue(int first) {
+  needs_comma_ = first != '{' && first != '[';
+  if (needs_comma_) {
+    const bool read =
+        first == '"' ? ReadString(text_scratch_, text_) : ReadWord();
+    return read ? Token::kScalar : Malformed();
+  }
+  if (depth_ == kMaxDepth) {
+    depth_ = 0;
+    status_ = absl::ResourceExhaustedError(
+        Concat("line ", line_, ": over the limit of 64 levels of JSON"));
+    return Token::kEnd;
+  }
+  ++next_;
+  closers_[depth_++] = first == '{' ? '}' : ']';
+  return first == '{' ? Token::kObject : Token::kArray;
+}
+
+bool JsonReader::ReadWord() {
+  static constexpr ByteSet kWordBytes("0123456789+-.Eaeflnrstu");
+  text_ = {next_, kWordBytes.Span({next_, end_})};
+  if (next_ + text_.size() != end_) {
+    next_ += text_.size();
+  } else {
+    text_scratch_.clear();
+    while (Peek() != kNoByte && kWordBytes.Has(*next_)) {
+      if (text_scratch_.size() > kMaxUrlBytes) return false;
+      text_scratch_ += *next_++;
+    }
+    text_ = text_scratch_;
+  }
+  if (text_ != "null") {
+    return text_ == "true" || text_ == "false" || IsNumber(text_);
+  }
+  text_ = {};
+  return true;
+}
+
+bool JsonReader::ReadStringSlowly(std::string& scratch) {
+  scratch.clear();
+  char32_t high_surrogate = 0;
+  while (Peek() != kNoByte) {
+    const char* const special = FindSpecial(next_, end_);
+    scratch.append(std::exchange(next_, special), special);
+    if (scratch.size() > kMaxUrlBytes) scratch.resize(kMaxUrlBytes + 1);
+    if (next_ == end_) continue;
+    const int byte = Take();
+    if (byte == '"') return true;
+    if (byte != '\\' || !ReadEscape(scratch, high_surrogate)) break;
+  }
+  return false;
+}
+
+bool JsonReader::ReadEscape(std::string& scratch, char32_t& high_surrogate) {
+  constexpr std::string_view kLetters = "\"\\/bfnrt";
+  constexpr std::string_view kMeanings = "\"\\/\b\f\n\r\t";
+  const int letter = Take();
+  if (letter != 'u') {
+    const size_t index = kLetters.find(static_cast<char>(letter));
+    if (index != kLetters.npos) scratch += kMeanings[index];
+    return index != kLetters.npos;
+  }
+  std::array<char, 4> digits{};
+  for (char& digit : digits) digit = static_cast<char>(Take());
+  uint32_t code = 0;
+  const char* const end = digits.data() + digits.size();
+  if (std::from_chars(digits.data(), end, code, 16).ptr != end) return false;
+  if (U16_IS_LEAD(code) && Peek() == '\\') {
+    high_surrogate = code;
+  } else if (U16_IS_TRAIL(code) && high_surrogate != 0) {
+    AppendUtf8(U16_GET_SUPPLEMENTARY(std::exchange(high_surrogate, 0), code),
+               scratch);
+  } else {
+    AppendUtf8(U16_IS_SURROGATE(code) ? 0xFFFD : code, scratch);
+  }
+  return true;
+}
+
+TreeReader::Token JsonReader::Malformed() {
+  depth_ = 0;
+  if (source_ != nullptr) status_ = source_->status();
+  status_.Update(absl::DataLossError(
+      Concat("line ", line_, ": malformed or truncated JSON")));
+  return Token::kEnd;
+}
+
+}  // namespace urlsieve::io
