@@ -72,6 +72,11 @@ class ByteReader {
   }
 
   uint64_t Varint() {
+    if (!rest_.empty() && static_cast<uint8_t>(rest_[0]) < 0x80) [[likely]] {
+      const uint8_t byte = rest_[0];
+      rest_.remove_prefix(1);
+      return byte;
+    }
     uint64_t value = 0;
     for (int shift = 0; shift < 64; shift += 7) {
       const uint64_t byte = Fixed<uint8_t>();

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <filesystem>
 #include <random>
 
@@ -36,6 +37,40 @@ void RemoveAbandonedDrafts(const fs::path& folder) {
     }
   }
 }
+
+// While it lives, the signals that would end the process wait, so that the
+// draft can be removed first. It installs no handler, and leaves alone a signal
+// that the program handles or blocks.
+class SignalDelay {
+ public:
+  SignalDelay() {
+    sigemptyset(&delayed_);
+    pthread_sigmask(SIG_BLOCK, nullptr, &before_);
+    for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {
+      struct sigaction action{};
+      sigaction(signal, nullptr, &action);
+      if (action.sa_handler == SIG_DFL && sigismember(&before_, signal) == 0) {
+        sigaddset(&delayed_, signal);
+      }
+    }
+    pthread_sigmask(SIG_BLOCK, &delayed_, nullptr);
+  }
+  SignalDelay(const SignalDelay&) = delete;
+  ~SignalDelay() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+  // Fails if one is waiting.
+  absl::Status Check() const {
+    sigset_t pending;
+    sigpending(&pending);
+    sigandset(&pending, &pending, &delayed_);
+    return sigisemptyset(&pending) != 0 ? absl::OkStatus()
+                                        : absl::CancelledError("interrupted");
+  }
+
+ private:
+  sigset_t before_{};
+  sigset_t delayed_{};
+};
 
 absl::Status WriteAll(int fd, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -77,14 +112,18 @@ absl::Status InheritAccess(const fs::path& old, int fd) {
 
 absl::Status FillAndRename(int fd, const fs::path& draft,
                            const fs::path& target,
-                           std::span<const std::string_view> pieces) {
+                           std::span<const std::string_view> pieces,
+                           const SignalDelay& signals) {
   flock(fd, LOCK_EX);  // Where there are no locks, no draft is removed either.
   URLSIEVE_TRY(InheritAccess(target, fd));
-  for (const std::string_view piece : pieces) URLSIEVE_TRY(WriteAll(fd, piece));
-  if (fsync(fd) != 0 || rename(draft.c_str(), target.c_str()) != 0) {
-    return ErrnoError();
+  for (const std::string_view piece : pieces) {
+    URLSIEVE_TRY(signals.Check());
+    URLSIEVE_TRY(WriteAll(fd, piece));
   }
-  return absl::OkStatus();
+  if (fsync(fd) != 0) return ErrnoError();
+  URLSIEVE_TRY(signals.Check());
+  return rename(draft.c_str(), target.c_str()) == 0 ? absl::OkStatus()
+                                                    : ErrnoError();
 }
 
 absl::Status Replace(const std::string& path,
@@ -100,10 +139,11 @@ absl::Status Replace(const std::string& path,
   std::random_device random;
   const fs::path draft =
       folder / Concat(kDraftPrefix, absl::Hex(random()), absl::Hex(random()));
+  const SignalDelay signals;
   const Descriptor fd(
       open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
   if (fd.get() < 0) return ErrnoError();
-  absl::Status status = FillAndRename(fd.get(), draft, target, pieces);
+  absl::Status status = FillAndRename(fd.get(), draft, target, pieces, signals);
   if (!status.ok()) {
     unlink(draft.c_str());
     return status;

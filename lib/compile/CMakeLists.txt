@@ -14,6 +14,7 @@ target_sources(
           export/rules.cc
           feed_files.cc
           listing_list.cc
+          output_path.cc
           public_suffixes.cc
           review.cc
           rule_sink.cc

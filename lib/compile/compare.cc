@@ -71,7 +71,7 @@ absl::StatusOr<std::vector<FeedChanges>> CompareRules(const Database& before,
   URLSIEVE_ASSIGN(const ListingList new_list, ListingList::Load(after));
   std::map<std::string, FeedChanges> changes;
   const auto note = [&changes](const Cursor& at, auto list) {
-    (changes[at.feed()].*list).push_back(at.listing().Copy(at.feed()));
+    at.listing().CopyTo((changes[at.feed()].*list).emplace_back(), at.feed());
   };
   const auto terms = [](const rule::ListingView& listing) {
     return std::tuple(listing.important, listing.hold, listing.details);

@@ -9,6 +9,7 @@
 #include "base/status.h"
 #include "base/words.h"
 #include "compile/feed_files.h"
+#include "compile/output_path.h"
 #include "compile/review.h"
 #include "compile/rule_sink.h"
 #include "feed/entry.h"
@@ -181,6 +182,7 @@ class Compiler::State {
             path + ": is one of the feeds, and would be lost");
       }
     }
+    URLSIEVE_TRY(CheckOutputPath(path));
     URLSIEVE_ASSIGN(const db::Image image, Finish());
     const bool some_expired = std::ranges::any_of(
         collection_.notes, [](auto& feed) { return feed.second.expired > 0; });

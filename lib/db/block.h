@@ -65,17 +65,21 @@ class RecordCursor {
   bool Next() {
     if (in_.rest().empty()) return false;
     const uint64_t head = in_.Varint();
-    if (head % 2 != 0) attributes_ = catalog_.ReadAttributes(in_);
+    if (head % 2 != 0) [[unlikely]] {
+      attributes_ = catalog_.ReadAttributes(in_);
+      if (attributes_ == nullptr) return false;
+    }
     if (head / 2 != 0) stored_ = in_.Bytes(head / 2);
+    if (attributes_->terms.has_extra) extra_ = in_.Sized();
     if (stored_.empty()) in_.Fail();
-    if (!in_.ok()) return false;
-    extra_ = attributes_->terms.has_extra ? in_.Sized() : std::string_view();
     return in_.ok();
   }
   bool ok() const { return in_.ok(); }
 
   const RuleAttributes* attributes() const { return attributes_; }
-  std::string_view extra() const { return extra_; }
+  std::string_view extra() const {
+    return attributes_->terms.has_extra ? extra_ : std::string_view();
+  }
   std::string_view Text(std::string& buffer) const {
     const auto [stem, suffix] = Parts();
     return suffix.empty() ? stem : buffer.assign(stem).append(suffix);

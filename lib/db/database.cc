@@ -32,8 +32,10 @@ const Filter& Database::filter() const {
 
 absl::Status Database::ForEachListing(
     const std::function<void(const Listing&)>& visit) const {
+  Listing copy;
   return reader_->ForEachListing([&](const rule::ListingView& listing) {
-    visit(listing.Copy(info().feeds[listing.feed].name));
+    listing.CopyTo(copy, info().feeds[listing.feed].name);
+    visit(copy);
   });
 }
 

@@ -9,7 +9,6 @@
 namespace urlsieve::db {
 namespace {
 
-constexpr std::string_view kMagic = "URLSIEVE";
 constexpr size_t kTagBytes = 4;
 
 }  // namespace

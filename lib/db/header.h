@@ -15,6 +15,7 @@
 
 namespace urlsieve::db {
 
+inline constexpr std::string_view kMagic = "URLSIEVE";
 inline constexpr uint32_t kFormatVersion = 2;
 
 // This many bytes hold the header of any version, and so tell files apart.

@@ -26,13 +26,14 @@ absl::StatusOr<PatternTable> PatternTable::Parse(std::string_view bytes,
     const Terms& terms = record.attributes->terms;
     if (terms.has_extra) record.extra = in.Sized();
     std::string unused;
-    const std::optional<rule::ListingView> listing = ListingOf(record, unused);
-    if (!in.ok() || !listing || !listing->rule.is_siteless()) {
+    rule::ListingView listing;
+    if (!in.ok() || !ReadListing(record, unused, listing) ||
+        !listing.rule.is_siteless()) {
       return Damaged(kPatterns.name);
     }
     if (terms.side() != side) continue;
-    table.entries_.push_back({*listing, record.attributes});
-    patterns.push_back(listing->rule);
+    table.entries_.push_back({listing, record.attributes});
+    patterns.push_back(listing.rule);
   }
   URLSIEVE_ASSIGN(table.set_, rule::PatternSet::Compile(std::move(patterns)));
   return table;

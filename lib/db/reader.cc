@@ -137,9 +137,9 @@ absl::Status Reader::ForEachListing(
   }
   std::string buffer;
   return About(name_, exact_rules_.ForEach([&](const Record& record) {
-    const std::optional<rule::ListingView> listing = ListingOf(record, buffer);
-    if (!listing) return Damaged("exact rules");
-    visit_feeds(*listing, *record.attributes);
+    rule::ListingView listing;
+    if (!ReadListing(record, buffer, listing)) return Damaged("exact rules");
+    visit_feeds(listing, *record.attributes);
     return absl::OkStatus();
   }));
 }

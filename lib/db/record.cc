@@ -82,27 +82,28 @@ Extra ExtraToStore(const rule::ListingView& listing) {
           listing.details};
 }
 
-std::optional<rule::ListingView> ListingOf(const Record& record,
-                                           std::string& buffer) {
-  const std::optional<Extra> extra = Extra::Parse(record.extra);
-  if (!extra) return std::nullopt;
+bool ReadListing(const Record& record, std::string& buffer,
+                 rule::ListingView& listing) {
   const Terms& terms = record.attributes->terms;
-  rule::ListingView listing{{record.text, terms.scope, terms.form},
-                            terms.kind,
-                            terms.important,
-                            terms.hold,
-                            0,
-                            extra->details};
+  listing = {{record.text, terms.scope, terms.form},
+             terms.kind,
+             terms.important,
+             terms.hold};
   if (terms.scope == rule::Scope::kRange) {
     ByteReader in(record.text);
     listing.rule = {{}, terms.scope, rule::Form::kLiteral, ReadRange(in)};
-    if (!in.ok()) return std::nullopt;
-  } else if (terms.form == rule::Form::kSitePattern) {
+    if (!in.ok()) return false;
+  }
+  if (record.extra.empty()) return true;
+  const std::optional<Extra> extra = Extra::Parse(record.extra);
+  if (!extra) return false;
+  listing.details = extra->details;
+  if (listing.rule.form == rule::Form::kSitePattern) {
     listing.rule.text = buffer.assign(extra->before_anchor)
                             .append(record.text)
                             .append(extra->after_anchor);
   }
-  return listing;
+  return true;
 }
 
 void AppendRange(const url::AddressRange& range, std::string& out) {

@@ -75,10 +75,10 @@ struct Extra {
 std::string_view TextToStore(const rule::Rule& rule, std::string& buffer);
 Extra ExtraToStore(const rule::ListingView& listing);
 
-// The listing of a record, but for its feed; or nothing if it makes no sense.
-// Its text is in the record or in `buffer`.
-std::optional<rule::ListingView> ListingOf(const Record& record,
-                                           std::string& buffer);
+// Sets `listing` to the record's, but for its feed. False if the record makes
+// no sense. The rule's text is in the record or in `buffer`.
+bool ReadListing(const Record& record, std::string& buffer,
+                 rule::ListingView& listing);
 
 // A range's bytes, which tell their own size.
 void AppendRange(const url::AddressRange& range, std::string& out);

@@ -215,8 +215,9 @@ void Document::Take(std::string_view entry, Style style, Topic topic) {
 
   // A separator after a path may be left over from a table, or be in the URL.
   const std::string_view line = sink_.line();
-  if (entry.data() == line.data() && entry.size() + 1 == line.size() &&
-      kSeparators.find(line.back()) != line.npos && Front(entry) != entry) {
+  if (entry.data() == line.data() && entry.size() < line.size() &&
+      line.find_first_not_of(kSeparators, entry.size()) == line.npos &&
+      Front(entry) != entry) {
     sink_.Add(line, {.is_extra = true});
   }
 }

@@ -13,7 +13,8 @@ std::vector<std::string> Spellings(std::string_view entry) {
   // A program has put a scheme before an entry that had one.
   if (const std::string_view front = Front(entry);
       front.ends_with("//http:") || front.ends_with("//https:")) {
-    return {std::string(entry.substr(front.rfind('/') + 1))};
+    return {std::string(entry.substr(front.rfind('/') + 1)),
+            std::string(entry)};
   }
   std::vector<std::string> spellings = AddressSpellings(entry);
   static constexpr ByteSet kOpeners(url::kDefangOpeners);

@@ -6,4 +6,5 @@ target_sources(
           pattern_set.cc
           regex_set.cc
           rule.cc
-          string_search.cc)
+          string_search.cc
+          window_filter.cc)

@@ -110,14 +110,18 @@ bool PatternMatchesTail(std::string_view pattern, std::string_view tail) {
 bool CoversTail(const Rule& rule, const Parts& own, const Parts& url) {
   const std::string_view pattern = rule.text.substr(own.host.size());
   if (pattern.empty()) return true;
-  const bool any_case = !rule.IsCaseSensitive();
   if (!rule.is_pattern() || pattern.find(kWildcard) == kNone) {
-    return LiteralCoversTail(own, url, any_case);
+    return LiteralCoversTail(own, url, !rule.IsCaseSensitive());
   }
+  // Most URLs differ before the first wildcard, and need not be copied.
+  std::string_view start = own.path.substr(0, own.path.find(kWildcard));
+  ConsumeSuffix(start, "/");
+  if (!absl::StartsWithIgnoreCase(ToAbsl(url.path), ToAbsl(start)))
+    return false;
   // A slash at the end of the path does not count, so either spelling will do.
   std::string tail =
       Concat(url.path, "/", url.query ? "?" : "", url.query.value_or(""));
-  if (any_case) url::FoldCase(tail);
+  if (!rule.IsCaseSensitive()) url::FoldCase(tail);
   return PatternMatchesTail(pattern, tail) ||
          PatternMatchesTail(pattern, tail.erase(url.path.size(), 1));
 }
@@ -134,9 +138,10 @@ Coverage Covers(const Rule& rule, url::Url& url) {
     return RangeCovers(rule, url.host()) ? Coverage::kEveryPath
                                          : Coverage::kNone;
   }
+  if (rule.text == url.host()) return Coverage::kEveryPath;
   const Parts own = rule.parts();
   if (!CoversHost(rule, own.host, url.host())) return Coverage::kNone;
-  // Most rules end here, and the URL's path is never made canonical.
+  // The URL's path is made canonical only for a rule that has one.
   if (own.host.size() == rule.text.size()) return Coverage::kEveryPath;
   const auto covers = [&](std::string_view path) {
     ConsumeSuffix(path, "/");

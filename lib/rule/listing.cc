@@ -62,9 +62,14 @@ bool Overrides(const ListingView& allow, const ListingView& threat,
   return false;
 }
 
-Listing ListingView::Copy(const std::string& feed_name) const {
-  return {rule.ToString(), feed_name, kind,
-          details.Copy(),  false,     ReasonFor(hold)};
+void ListingView::CopyTo(Listing& copy, const std::string& feed_name) const {
+  copy.rule.clear();
+  rule.AppendTo(copy.rule);
+  if (copy.feed != feed_name) copy.feed = feed_name;
+  copy.action = kind;
+  if (DetailsView::Of(copy.details) != details) copy.details = details.Copy();
+  copy.overridden = false;
+  copy.held_back = ReasonFor(hold);
 }
 
 }  // namespace urlsieve::rule

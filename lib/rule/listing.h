@@ -56,7 +56,9 @@ struct ListingView {
   // Whether it stands for no URL at all.
   URLSIEVE_INTERNAL bool IsWhollyHeld() const;
 
-  URLSIEVE_INTERNAL Listing Copy(const std::string& feed_name) const;
+  // Uses the buffers that `copy` has.
+  URLSIEVE_INTERNAL void CopyTo(Listing& copy,
+                                const std::string& feed_name) const;
 
   Rule rule;
   RuleKind kind = RuleKind::kBlock;

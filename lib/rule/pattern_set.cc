@@ -1,10 +1,13 @@
 #include "rule/pattern_set.h"
 
 #include <algorithm>
-#include <iterator>
 #include <span>
+#include <tuple>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "base/bytes.h"
 #include "base/status.h"
 #include "base/words.h"
 
@@ -13,41 +16,105 @@ namespace {
 
 constexpr uint64_t kMaxSteps = uint64_t{1} << 28;
 
-// The stretches that a URL under `pattern` has as they stand, if they are long
-// enough to search for. A slash that may end a path is no part of one.
-std::vector<std::string_view> PiecesOf(const Rule& pattern) {
-  std::vector<std::string_view> pieces;
-  for (std::string_view rest = pattern.text; !rest.empty();) {
-    for (std::string_view run = TakeUntil(rest, kWildcard); !run.empty();) {
-      std::string_view piece = TakeUntil(run, '?');
-      ConsumeSuffix(piece, "/");
-      if (piece.size() >= StringSearch::kLeastSize) pieces.push_back(piece);
+using Item = StringSearch::Item;
+
+// The stretches of `text` that are long enough to search for. They lie within a
+// host, a segment or a query, so a plain URL has them as it is written, with or
+// without its scheme, its port and its dot segments. `is_whole` is for a
+// pattern, as against a part of one.
+std::vector<Item> PiecesOf(std::string_view text, bool is_whole) {
+  bool starts_part = is_whole;
+  static constexpr ByteSet kEnds("#/?:");
+  static_assert(kWildcard == '#');
+  std::vector<Item> pieces;
+  while (!text.empty()) {
+    const size_t size = kEnds.Find(text);
+    Item piece{std::string(text.substr(0, size)), starts_part,
+               size < text.size() ? text[size] != kWildcard : is_whole};
+    if (piece.IsLongEnough() && !absl::StrContains("https", piece.text) &&
+        std::ranges::all_of(piece.text, absl::ascii_isgraph)) {
+      pieces.push_back(std::move(piece));
     }
+    starts_part = text.substr(size).starts_with('/');
+    text.remove_prefix(std::min(size + 1, text.size()));
   }
   return pieces;
 }
 
-// For each pattern, strings of which every URL under it holds one. A piece that
-// many patterns have is likely to be in many URLs too.
-std::vector<std::vector<std::string>> ChooseStrings(
-    std::span<const Rule> patterns) {
-  absl::flat_hash_map<std::string_view, int64_t> counts;
-  for (const Rule& pattern : patterns) {
-    if (pattern.form == Form::kRegex) continue;
-    for (const std::string_view piece : PiecesOf(pattern)) ++counts[piece];
+// With no text if there is none.
+Item LongestPieceOf(std::string_view text) {
+  const std::vector<Item> pieces = PiecesOf(text, false);
+  if (pieces.empty()) return {};
+  return std::ranges::max(pieces, {},
+                          [](const Item& piece) { return piece.text.size(); });
+}
+
+// Empty unless each of `one_of` has a piece.
+std::vector<Item> LongestPiecesOf(const std::vector<std::string>& one_of) {
+  std::vector<Item> pieces;
+  for (const std::string& text : one_of) {
+    if (pieces.emplace_back(LongestPieceOf(text)).text.empty()) return {};
   }
-  std::vector<std::vector<std::string>> chosen;
-  for (const Rule& pattern : patterns) {
-    std::vector<std::string>& strings = chosen.emplace_back();
-    if (pattern.form == Form::kRegex) {
-      strings = RequiredStrings(pattern.text, StringSearch::kLeastSize);
-    } else if (const auto pieces = PiecesOf(pattern); !pieces.empty()) {
-      strings.emplace_back(std::ranges::min(pieces, {}, [&](auto piece) {
-        return std::pair(counts[piece], -std::ssize(piece));
-      }));
+  return pieces;
+}
+
+// The start of a path's first segment: up to eight bytes, in any letter case.
+uint64_t SegmentKey(std::string_view path) {
+  constexpr uint64_t kEach = 0x0101010101010101;
+  uint64_t bytes = '/' * kEach;
+  if (path.size() > sizeof bytes) [[likely]] {
+    bytes = LoadFixed<uint64_t>(path.data() + 1);
+  } else {
+    path.copy(reinterpret_cast<char*>(&bytes), sizeof bytes, 1);
+  }
+  // The lowest bit that this sets is in the first slash.
+  const uint64_t others = bytes ^ '/' * kEach;
+  const uint64_t ends = (others - kEach) & ~others & 0x80 * kEach;
+  return (bytes | 0x20 * kEach) & (((ends & -ends) >> 7) - 1);
+}
+
+// That of every URL under `pattern`, if they all have the same.
+std::optional<uint64_t> SegmentKeyOf(const Rule& pattern) {
+  const std::string_view path = pattern.parts().path;
+  const std::string_view segment = path.substr(0, path.find('/', 1));
+  if (path.empty() || segment.find(kWildcard) <= sizeof(uint64_t))
+    return std::nullopt;
+  return SegmentKey(segment);
+}
+
+// A piece that many patterns have is likely to be in many URLs too.
+class PieceChooser {
+ public:
+  explicit PieceChooser(std::span<const Rule> patterns) {
+    for (const Rule& pattern : patterns) {
+      if (pattern.form == Form::kRegex) continue;
+      for (const Item& piece : PiecesOf(pattern.text, true))
+        ++counts_[piece.text];
     }
   }
-  return chosen;
+
+  // One piece, or none if the pattern has none.
+  std::vector<Item> Choose(const Rule& pattern) const {
+    const std::vector<Item> pieces = PiecesOf(pattern.text, true);
+    if (pieces.empty()) return {};
+    return {std::ranges::min(pieces, {}, [this](const Item& piece) {
+      // A suffix of hosts or of files is common, whatever its size.
+      return std::tuple(piece.text.starts_with('.'), counts_.at(piece.text),
+                        -std::ssize(piece.text));
+    })};
+  }
+
+ private:
+  absl::flat_hash_map<std::string, int64_t> counts_;
+};
+
+// The canonical form with the URL's second path, or nothing if it has none.
+std::string OtherSpelling(url::Url& url) {
+  if (url.paths().unresolved.empty()) return "";
+  std::string text = url.ToString();
+  const size_t path = text.find('/', text.find("://") + 3);
+  return text.replace(path, url.paths().resolved.size(),
+                      url.paths().unresolved);
 }
 
 }  // namespace
@@ -74,14 +141,26 @@ absl::StatusOr<PatternSet> PatternSet::Compile(std::vector<Rule> patterns) {
   if (!expressions.empty()) {
     URLSIEVE_ASSIGN(set.regexes_, RegexSet::Compile(expressions));
   }
-  std::vector<StringSearch::Item> items;
-  for (uint32_t i = 0;
-       std::vector<std::string> & strings : ChooseStrings(patterns)) {
-    if (strings.empty()) set.unsearchable_.push_back(i);
-    for (std::string& text : strings) items.push_back({std::move(text), i});
-    ++i;
+  std::vector<Item> items;
+  const PieceChooser chooser(patterns);
+  for (uint32_t i = 0; i < patterns.size(); ++i) {
+    Needs& needs = set.needs_.emplace_back();
+    std::vector<Item> one_of;
+    if (patterns[i].form == Form::kRegex) {
+      RequiredStrings required =
+          RequiredStrings::Of(patterns[i].text, [](std::string_view text) {
+            return LongestPieceOf(text).text.size();
+          });
+      one_of = LongestPiecesOf(required.one_of);
+      needs.strings = std::move(required.all_of);
+    } else {
+      one_of = chooser.Choose(patterns[i]);
+      needs.segment_key = SegmentKeyOf(patterns[i]);
+    }
+    if (one_of.empty()) set.unsearchable_.push_back(i);
+    for (Item& item : one_of) items.emplace_back(std::move(item)).id = i;
   }
-  set.search_ = StringSearch(items);
+  set.search_ = StringSearch(std::move(items));
   set.patterns_ = std::move(patterns);
   return set;
 }
@@ -92,40 +171,75 @@ size_t PatternSet::memory_bytes() const {
 
 absl::Status PatternSet::Match(url::Url& url, PatternBudget& budget,
                                Scratch& scratch) const {
+  scratch.candidates.clear();
+  const std::string text = url.ToString() + '#' + OtherSpelling(url);
+  search_.Find(text, scratch.candidates);
+  return MatchCandidates(url, text.size(), budget, scratch);
+}
+
+bool PatternSet::Clears(std::string_view text, url::Url& url,
+                        Scratch& scratch) const {
+  scratch.candidates.clear();
+  const bool is_plain = search_.Find(text, scratch.candidates);
+  if (is_plain && scratch.candidates.empty() && unsearchable_.empty())
+    return true;
+  if (!url.Parse(text).ok()) return false;
+  PatternBudget budget;
+  const absl::Status status =
+      is_plain ? MatchCandidates(url, text.size(), budget, scratch)
+               : Match(url, budget, scratch);
+  return status.ok() && scratch.hits.empty();
+}
+
+absl::Status PatternSet::MatchCandidates(url::Url& url, size_t url_size,
+                                         PatternBudget& budget,
+                                         Scratch& scratch) const {
   scratch.hits.clear();
-  std::string_view text = url.Canonical(scratch.text);
-  const size_t size = text.size();
-  const url::Paths& paths = url.paths();
-  if (!paths.unresolved.empty()) {
-    // Both spellings are searched at once.
-    text = scratch.text = Concat(
-        text, text.substr(0, text.find('/', text.find("://") + 3)),
-        paths.unresolved, url.query() ? "?" : "", url.query().value_or(""));
-  }
   std::vector<uint32_t>& candidates = scratch.candidates;
-  search_.Find(text, candidates);
   candidates.insert(candidates.end(), unsearchable_.begin(),
                     unsearchable_.end());
+  if (!candidates.empty() && url.paths().unresolved.empty()) {
+    const uint64_t key = SegmentKey(url.paths().resolved);
+    std::erase_if(candidates, [&](uint32_t i) {
+      return needs_[i].segment_key.value_or(key) != key;
+    });
+  }
+  std::ranges::sort(candidates);
+  candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
   bool needs_regexes = false;
   for (const uint32_t index : candidates) {
     if (patterns_[index].form == Form::kRegex) {
       needs_regexes = true;
       continue;
     }
-    URLSIEVE_TRY(budget.Spend(text.size()));
+    URLSIEVE_TRY(budget.Spend(url_size));
     const Coverage coverage = Covers(patterns_[index], url);
     if (coverage != Coverage::kNone) scratch.hits.push_back({index, coverage});
   }
-  if (!needs_regexes) return absl::OkStatus();
-  URLSIEVE_TRY(budget.Spend(text.size() * regexes_->program_size()));
-  return MatchRegexes(text.substr(0, size), text.substr(size), scratch);
+  return needs_regexes ? MatchRegexes(url, budget, scratch) : absl::OkStatus();
 }
 
-absl::Status PatternSet::MatchRegexes(std::string_view url,
-                                      std::string_view other_spelling,
+absl::Status PatternSet::MatchRegexes(url::Url& url, PatternBudget& budget,
                                       Scratch& scratch) const {
+  const std::string text = url.ToString();
+  const std::string other_spelling = OtherSpelling(url);
+  // On a short URL, looking for a few strings is quicker than the set.
+  if (text.size() * scratch.candidates.size() <= 4096) {
+    const std::string lower = absl::AsciiStrToLower(text + other_spelling);
+    const auto holds = [&](const std::string& part) {
+      return absl::StrContains(lower, part);
+    };
+    if (std::ranges::none_of(scratch.candidates, [&](uint32_t i) {
+          return patterns_[i].form == Form::kRegex &&
+                 std::ranges::all_of(needs_[i].strings, holds);
+        })) {
+      return absl::OkStatus();
+    }
+  }
+  URLSIEVE_TRY(budget.Spend((text.size() + other_spelling.size()) *
+                            regexes_->program_size()));
   std::vector<int>& matches = scratch.matches;
-  URLSIEVE_TRY(regexes_->Match(url, matches));
+  URLSIEVE_TRY(regexes_->Match(text, matches));
   if (!other_spelling.empty()) {
     std::vector<int> more;
     URLSIEVE_TRY(regexes_->Match(other_spelling, more));

@@ -29,7 +29,8 @@ class PatternBudget {
 };
 
 // Patterns that name no site, so that every URL must be tried against them.
-// Only those whose strings a URL holds are really matched. Thread-safe.
+// A pattern is really matched only if the URL has one of its strings.
+// Thread-safe.
 class PatternSet {
  public:
   struct Hit {
@@ -40,7 +41,6 @@ class PatternSet {
   // Buffers that one thread reuses from call to call.
   struct Scratch {
     std::vector<Hit> hits;
-    std::string text;
     std::vector<uint32_t> candidates;
     std::vector<int> matches;
   };
@@ -56,12 +56,24 @@ class PatternSet {
   absl::Status Match(url::Url& url, PatternBudget& budget,
                      Scratch& scratch) const;
 
+  // Whether it is sure that none covers the URL `text`, whose host is canonical
+  // as it is written. Only a few need to be parsed into `url`.
+  bool Clears(std::string_view text, url::Url& url, Scratch& scratch) const;
+
  private:
-  absl::Status MatchRegexes(std::string_view url,
-                            std::string_view other_spelling,
+  // What else a URL must have, once it has a string of the pattern.
+  struct Needs {
+    std::optional<uint64_t> segment_key;  // Of its path's first segment.
+    std::vector<std::string> strings;     // For a regular expression.
+  };
+
+  absl::Status MatchCandidates(url::Url& url, size_t url_size,
+                               PatternBudget& budget, Scratch& scratch) const;
+  absl::Status MatchRegexes(url::Url& url, PatternBudget& budget,
                             Scratch& scratch) const;
 
   std::vector<Rule> patterns_;
+  std::vector<Needs> needs_;  // By pattern.
   StringSearch search_;
   std::vector<uint32_t> unsearchable_;  // They require no string long enough.
   std::optional<RegexSet> regexes_;

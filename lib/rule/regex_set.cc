@@ -47,9 +47,10 @@ absl::Status CheckRegex(std::string_view expression) {
       regex.error().substr(0, regex.error().find(':')));
 }
 
-std::vector<std::string> RequiredStrings(std::string_view expression,
-                                         size_t least_size) {
-  re2::FilteredRE2 filter(least_size);
+RequiredStrings RequiredStrings::Of(
+    std::string_view expression,
+    absl::FunctionRef<size_t(std::string_view)> worth) {
+  re2::FilteredRE2 filter(/*min_atom_len=*/4);
   int id = 0;
   if (filter.Add(ToRe2(expression), RegexOptions(), &id) != RE2::NoError) {
     return {};
@@ -57,22 +58,28 @@ std::vector<std::string> RequiredStrings(std::string_view expression,
   std::vector<std::string> atoms;
   filter.Compile(&atoms);
 
-  // Short strings are the common ones. Each is left out if the expression
+  // From the least worth up, each is left out if the expression
   // cannot match a text that has only the strings left out.
   std::vector<int> order(atoms.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int i) { return atoms[i].size(); });
+  std::ranges::stable_sort(order, {}, [&](int i) { return worth(atoms[i]); });
   std::vector<int> left_out;
   std::vector<int> possible;
   filter.AllPotentials(left_out, &possible);
   if (!possible.empty()) return {};
-  std::vector<std::string> required;
+  RequiredStrings required;
   for (const int atom : order) {
     left_out.push_back(atom);
     filter.AllPotentials(left_out, &possible);
     if (possible.empty()) continue;
     left_out.pop_back();
-    required.push_back(atoms[atom]);
+    required.one_of.push_back(atoms[atom]);
+  }
+  for (size_t i = 0; i < order.size(); ++i) {
+    std::vector<int> others = order;
+    others.erase(others.begin() + i);
+    filter.AllPotentials(others, &possible);
+    if (possible.empty()) required.all_of.push_back(atoms[order[i]]);
   }
   return required;
 }

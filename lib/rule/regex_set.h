@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 namespace urlsieve::rule {
@@ -14,10 +15,15 @@ namespace urlsieve::rule {
 // Says what is wrong with a rule's regular expression, in a fixed phrase.
 absl::Status CheckRegex(std::string_view expression);
 
-// Lower-case strings of `least_size` bytes or more, of which every text that
-// `expression` matches holds one. Empty if there are no such.
-std::vector<std::string> RequiredStrings(std::string_view expression,
-                                         size_t least_size);
+// Lower-case strings that a text must hold for an expression to match it.
+struct RequiredStrings {
+  // `one_of` is chosen for the `worth` of its strings.
+  static RequiredStrings Of(std::string_view expression,
+                            absl::FunctionRef<size_t(std::string_view)> worth);
+
+  std::vector<std::string> one_of;  // Empty if nothing is known.
+  std::vector<std::string> all_of;
+};
 
 // Regular expressions that are matched together, in one pass over a text and in
 // any letter case. Thread-safe.

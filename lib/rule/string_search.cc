@@ -1,111 +1,129 @@
 #include "rule/string_search.h"
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
+#include <array>
 #include <span>
+#include <tuple>
 
-#include "base/bytes.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "base/strings.h"
+#include "base/words.h"
 
 namespace urlsieve::rule {
 namespace {
 
-constexpr size_t kWindowSize = 8;
-constexpr uint64_t kFold = 0x2020202020202020;  // Makes letters lower case.
-constexpr size_t kSlotsPerItem = 8;
+constexpr ByteSet kPartEnds("/?#&:");
 
-uint64_t Load(std::string_view text) {
-  uint64_t bytes = 0;
-  std::memcpy(&bytes, text.data(), std::min(text.size(), kWindowSize));
-  return bytes | kFold;
+// How often a byte comes in URLs, by rank. Those not named are rare.
+size_t Commonness(char byte) {
+  constexpr std::string_view kRarestFirst =
+      "qjz_x&=v4896753kyfb12w0gudmhlpc-nriosate";
+  return kRarestFirst.find(byte) + 1;
 }
-
-uint32_t SlotOf(uint32_t start, int shift) {
-  return start * 0x9E3779B1 >> shift;
-}
-
-uint32_t BitOf(uint64_t bytes) { return uint32_t{1} << (bytes >> 32) % 32; }
 
 }  // namespace
 
-StringSearch::StringSearch(const std::vector<Item>& items) {
+StringSearch::StringSearch(std::vector<Item> items) {
   if (items.empty()) return;
-  table_.resize(
-      std::bit_ceil(std::max<size_t>(items.size() * kSlotsPerItem, 1024)));
-  shift_ = 32 - std::countr_zero(table_.size());
-  for (const Item& item : items) Add(item);
-}
-
-void StringSearch::Add(const Item& item) {
-  // Of the windows that fit, take the one whose start the fewest others have.
-  const size_t size = std::min(item.text.size(), kWindowSize);
-  const auto sharers = [this](uint64_t bytes) {
-    const auto found = by_start_.find(static_cast<uint32_t>(bytes));
-    return found == by_start_.end() ? 0 : found->second.size();
+  for (Item& item : items) absl::AsciiStrToLower(&item.text);
+  const auto string_of = [](const Item& item) {
+    return std::tie(item.text, item.starts_part, item.ends_part);
   };
-  const std::string_view text = item.text;
-  uint64_t bytes = Load(text.substr(text.size() - size));
-  for (size_t at = text.size() - size; at-- > 0;) {
-    const uint64_t other = Load(text.substr(at));
-    if (sharers(other) < sharers(bytes)) bytes = other;
-  }
-  const uint64_t mask = UINT64_MAX >> 8 * (kWindowSize - size);
-  table_[SlotOf(bytes, shift_)] |=
-      size > kLeastSize ? BitOf(bytes) : UINT32_MAX;
-
-  auto& alike = by_start_[static_cast<uint32_t>(bytes)];
-  for (const uint32_t index : alike) {
-    Window& window = windows_[index];
-    if (window.bytes == (bytes & mask)) return window.ids.push_back(item.id);
-  }
-  alike.push_back(windows_.size());
-  windows_.push_back({bytes & mask, mask, {item.id}});
-}
-
-void StringSearch::NoteWindowsAt(uint64_t bytes,
-                                 std::vector<uint32_t>& windows) const {
-  const auto alike = by_start_.find(static_cast<uint32_t>(bytes));
-  if (alike == by_start_.end()) return;
-  for (const uint32_t index : alike->second) {
-    const Window& window = windows_[index];
-    if ((bytes & window.mask) == window.bytes) windows.push_back(index);
-  }
-}
-
-void StringSearch::Find(std::string_view text,
-                        std::vector<uint32_t>& ids) const {
-  ids.clear();
-  if (table_.empty() || text.size() < kLeastSize) return;
-  const uint32_t* const table = table_.data();
-  const int shift = shift_;
-  const auto try_place = [&](uint64_t bytes) {
-    if ((table[SlotOf(bytes, shift)] & BitOf(bytes)) != 0) [[unlikely]] {
-      NoteWindowsAt(bytes, ids);
+  std::ranges::sort(items, {}, string_of);
+  for (size_t i = 0; i < items.size(); ++i) {
+    if (i == 0 || string_of(items[i]) != string_of(items[i - 1])) {
+      strings_.push_back(
+          {items[i].text, items[i].ends_part, ChooseWindow(items[i]), {}});
     }
-  };
-  size_t at = 0;
-  for (; at + kWindowSize <= text.size(); ++at) {
-    try_place(LoadFixed<uint64_t>(text.data() + at) | kFold);
+    strings_.back().ids.push_back(items[i].id);
   }
-  for (; at + kLeastSize <= text.size(); ++at) try_place(Load(text.substr(at)));
-  if (ids.empty()) return;
 
-  const auto make_distinct = [&ids] {
-    std::ranges::sort(ids);
-    ids.erase(std::ranges::unique(ids).begin(), ids.end());
+  std::vector<std::string_view> windows;
+  windows.reserve(strings_.size());
+  for (const String& string : strings_)
+    windows.push_back(std::string_view(string.text).substr(string.window));
+  filter_.SetWindows(windows);
+  for (uint32_t i = 0; i < windows.size(); ++i)
+    by_key_[filter_.KeyOf(windows[i])].push_back(i);
+}
+
+// Returns where the window starts, and makes the byte before it a lead.
+size_t StringSearch::ChooseWindow(const Item& item) {
+  if (item.starts_part) {
+    filter_.AddLead('/');
+    filter_.AddLead('.');
+    return 0;
+  }
+  const std::string_view text = item.text;
+  // A window of under five bytes is in too many URLs.
+  const auto cost = [&](size_t lead) {
+    const uint8_t byte = text[lead];
+    const bool is_lead = byte == '.' || filter_.IsLead(byte);
+    return std::tuple(text.size() - lead <= 5 ? lead : 0, !is_lead,
+                      Commonness(byte));
   };
-  make_distinct();
-  const size_t windows = ids.size();
-  for (size_t i = 0; i < windows; ++i) {
-    const std::vector<uint32_t>& more = windows_[ids[i]].ids;
+  size_t best = 0;
+  for (size_t lead = 1; lead + WindowFilter::kLeastWindow < text.size();
+       ++lead) {
+    if (cost(lead) < cost(best)) best = lead;
+  }
+  filter_.AddLead(text[best]);
+  filter_.AddLead(absl::ascii_toupper(text[best]));
+  return best + 1;
+}
+
+// Appends the numbers of the strings whose window is at `at`.
+void StringSearch::Confirm(std::string_view url, size_t at,
+                           std::vector<uint32_t>& found) const {
+  const auto alike = by_key_.find(filter_.KeyAt(url, at));
+  if (alike == by_key_.end()) return;
+  for (const uint32_t number : alike->second) {
+    const String& string = strings_[number];
+    const size_t start = at - string.window;
+    const size_t end = start + string.text.size();
+    if (at >= string.window && end <= url.size() &&
+        (!string.ends_part || end == url.size() || kPartEnds.Has(url[end])) &&
+        absl::StartsWithIgnoreCase(ToAbsl(url.substr(start)), string.text)) {
+      found.push_back(number);
+    }
+  }
+}
+
+bool StringSearch::Find(std::string_view url,
+                        std::vector<uint32_t>& ids) const {
+  std::array<char, WindowFilter::kLeastText> padded;
+  if (url.size() < WindowFilter::kLeastText) {
+    padded.fill('#');  // It is plain, and in no string.
+    url.copy(padded.data(), url.size());
+    url = {padded.data(), padded.size()};
+  }
+  const size_t kept = ids.size();
+  bool is_plain = true;
+  for (size_t next = 0; next < url.size(); next += WindowFilter::kStretch) {
+    const size_t start = std::min(next, url.size() - WindowFilter::kLeastText);
+    WindowFilter::Passed passed;
+    filter_.Pass(url, start, passed);
+    is_plain &= passed.is_plain;
+    for (size_t i = 0; i < passed.count; ++i)
+      Confirm(url, start + passed.places[i], ids);
+  }
+  if (ids.size() == kept) return is_plain;
+
+  // What has been appended are the numbers of strings.
+  std::sort(ids.begin() + kept, ids.end());
+  const size_t end = std::unique(ids.begin() + kept, ids.end()) - ids.begin();
+  ids.resize(end);
+  for (size_t i = kept; i < end; ++i) {
+    const std::vector<uint32_t>& more = strings_[ids[i]].ids;
     ids.insert(ids.end(), more.begin(), more.end());
   }
-  ids.erase(ids.begin(), ids.begin() + windows);
-  make_distinct();
+  ids.erase(ids.begin() + kept, ids.begin() + end);
+  return is_plain;
 }
 
 size_t StringSearch::memory_bytes() const {
-  return std::span(table_).size_bytes() + 2 * std::span(windows_).size_bytes();
+  return filter_.memory_bytes() + 2 * std::span(strings_).size_bytes();
 }
 
 }  // namespace urlsieve::rule

@@ -7,47 +7,54 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/inlined_vector.h"
+#include "rule/window_filter.h"
 
 namespace urlsieve::rule {
 
-// Finds which of many strings a text may hold, at a cost that hardly grows with
-// their number. Each string is known by a window of four to eight bytes, in a
-// table that is asked about every place in the text. Letter case is ignored.
+// Finds which of many strings a URL holds, in any letter case, at a cost that
+// hardly grows with their number.
+//
+// Each string is known by a window: up to eight bytes that follow a lead byte.
+// Leads are slashes and dots where a string has them, and otherwise rare bytes,
+// so only a few places of a URL are looked up.
 class StringSearch {
  public:
-  static constexpr size_t kLeastSize = 4;
-
   struct Item {
-    std::string text;  // Of kLeastSize bytes or more.
-    uint32_t id;
+    bool IsLongEnough() const { return text.size() >= (starts_part ? 3 : 4); }
+
+    std::string text;  // Visible ASCII.
+    // It need only be found at the start of the URL, or after a slash or a dot.
+    bool starts_part = false;
+    // It need only be found at the end of the URL, or before one of "/?#&:".
+    bool ends_part = false;
+    uint32_t id = 0;
   };
 
   StringSearch() = default;
-  explicit StringSearch(const std::vector<Item>& items);
+  // Each item is long enough.
+  explicit StringSearch(std::vector<Item> items);
 
-  // Sets `ids` to those of all strings in `text` and perhaps of a few others,
-  // in order and each once.
-  void Find(std::string_view text, std::vector<uint32_t>& ids) const;
+  // Appends the ids of the strings in `url`. Returns whether the URL is plain:
+  // visible ASCII, with no '%' or backslash.
+  bool Find(std::string_view url, std::vector<uint32_t>& ids) const;
 
   size_t memory_bytes() const;
 
  private:
-  // The strings that are known by one window.
-  struct Window {
-    uint64_t bytes;
-    uint64_t mask;  // Of those bytes that it has.
+  struct String {
+    std::string text;
+    bool ends_part;
+    size_t window;  // Where in the text it starts.
     std::vector<uint32_t> ids;
   };
 
-  void Add(const Item& item);
-  void NoteWindowsAt(uint64_t bytes, std::vector<uint32_t>& windows) const;
+  size_t ChooseWindow(const Item& item);
+  void Confirm(std::string_view url, size_t at,
+               std::vector<uint32_t>& found) const;
 
-  // By a hash of four bytes: a bit for each hash of the bytes that may follow.
-  std::vector<uint32_t> table_;
-  int shift_ = 0;
-  std::vector<Window> windows_;
-  absl::flat_hash_map<uint32_t, absl::InlinedVector<uint32_t, 2>> by_start_;
+  WindowFilter filter_;
+  std::vector<String> strings_;
+  absl::flat_hash_map<uint64_t, std::vector<uint32_t>> by_key_;
 };
 
 }  // namespace urlsieve::rule

@@ -15,8 +15,7 @@ constexpr size_t kMatcherBatchSize = 256;
 // A longer URL is left to the matcher, which gives up the buffers that it grew.
 constexpr size_t kLongestUrlForPatterns = 4096;
 
-void SetClean(Result& result) {
-  result.verdict = Verdict::kClean;
+void ClearDetails(Result& result) {
   result.rule.clear();
   result.feeds.clear();
   result.cause = absl::OkStatus();
@@ -26,15 +25,11 @@ void SetClean(Result& result) {
 
 bool PassesPatterns(const Snapshot& snapshot, std::string_view url,
                     ThreadState& thread) {
-  if (url.size() > kLongestUrlForPatterns || !thread.url.Parse(url).ok()) {
-    return false;
-  }
-  rule::PatternBudget budget;
-  return std::ranges::all_of(
-      snapshot.siteless_patterns, [&](const rule::PatternSet* set) {
-        return set->Match(thread.url, budget, thread.pattern_scratch).ok() &&
-               thread.pattern_scratch.hits.empty();
-      });
+  return url.size() <= kLongestUrlForPatterns &&
+         std::ranges::all_of(
+             snapshot.siteless_patterns, [&](const rule::PatternSet* set) {
+               return set->Clears(url, thread.url, thread.pattern_scratch);
+             });
 }
 
 }  // namespace
@@ -85,10 +80,19 @@ void Engine::CheckBatch(std::span<const std::string_view> urls,
   pending.clear();
   for (size_t start = 0; start < urls.size(); start += FastPath::kBatchSize) {
     const size_t count = std::min(FastPath::kBatchSize, urls.size() - start);
-    for (Result& result : results.subspan(start, count)) {
-      if (result.verdict != Verdict::kClean) SetClean(result);
+    const std::span<Result> part = results.subspan(start, count);
+    // Those left from an earlier call keep their buffers if the matcher gets
+    // them.
+    RecentHosts::Places stale;
+    for (size_t i = 0; i < count; ++i) {
+      if (part[i].verdict == Verdict::kClean) continue;
+      part[i].verdict = Verdict::kClean;
+      stale.AddIf(true, i);
     }
-    Sift(urls.subspan(start), results.subspan(start, count), thread);
+    Sift(urls.subspan(start), part, thread);
+    for (const size_t i : stale.all()) {
+      if (part[i].verdict == Verdict::kClean) ClearDetails(part[i]);
+    }
     if (pending.size() >= kMatcherBatchSize) {
       Match(pending, thread);
       pending.clear();
@@ -123,6 +127,7 @@ void Engine::Sift(std::span<const std::string_view> urls,
     }
   }
   for (const size_t i : left.all()) {
+    results[i].verdict = Verdict::kMaybe;
     thread.pending.push_back({urls[i], &results[i]});
   }
   thread.counters.cleared_by_fast_path += results.size() - left.size;

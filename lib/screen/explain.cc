@@ -72,7 +72,7 @@ std::vector<Explanation::Link> Matcher::Explain() {
             ? ExplainKeys(url_, *rules_->bit_file)
             : ExplainKeys(url_, *rules_->database->keys(db::Side::kThreat));
     for (const Match& match : links_[link].matches) {
-      account.matches.push_back(match.ToListing());
+      match.CopyTo(account.matches.emplace_back());
     }
   }
   return told;

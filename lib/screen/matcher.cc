@@ -20,17 +20,20 @@ constexpr size_t kLongestOrdinaryUrl = 16 << 10;
 
 using db::Side;
 
-// A link's listings join those of the links that wrap it.
-void AddListings(std::span<const Match> matches,
+// Leaves the first `kept` listings, those of the links that wrap this one, and
+// writes over the rest so as to use their buffers again.
+void SetListings(std::span<const Match> matches, size_t kept,
                  std::vector<Listing>& listings) {
+  size_t size = kept;
   for (const Match& match : matches) {
     if (!match.is_threat()) continue;
-    Listing listing = match.ToListing();
+    if (size == listings.size()) listings.emplace_back();
+    match.CopyTo(listings[size]);
     // Only a short list is worth searching for a repeat.
-    if (listings.size() < 64 && std::ranges::count(listings, listing) > 0)
-      continue;
-    listings.push_back(std::move(listing));
+    const auto end = listings.begin() + std::min<size_t>(size, 64);
+    if (std::find(listings.begin(), end, listings[size]) == end) ++size;
   }
+  listings.resize(size);
   if (!std::ranges::is_partitioned(listings, &Listing::stands)) {
     std::ranges::stable_partition(listings, &Listing::stands);
   }
@@ -114,17 +117,18 @@ void Matcher::Unwrap(uint32_t link) {
 }
 
 // Adds a match for each feed, and says whether the listing is in force.
-bool Matcher::AddMatches(Match match, const db::RuleAttributes& attributes) {
-  rule::ListingView& listing = match.listing;
+bool Matcher::AddMatches(const Match& match,
+                         const db::RuleAttributes& attributes) {
+  const rule::ListingView& listing = match.listing;
   if (listing.details.expires != 0 &&
       listing.details.HasExpired(std::time(nullptr))) {
     return false;
   }
-  listing.hold = listing.HoldOn(url_.host());
   links_[match.link].is_listed |= match.is_threat();
   for (const uint32_t feed : attributes.feeds) {
-    listing.feed = feed;
-    matches_.push_back(match);
+    rule::ListingView& added = matches_.emplace_back(match).listing;
+    added.feed = feed;
+    added.hold = listing.HoldOn(url_.host());
   }
   return true;
 }
@@ -223,18 +227,18 @@ void Matcher::TakeAnswer(uint32_t link, const Layer& layer, Side side,
 // A key only leads to a record. This says whether its rule covers the link.
 absl::StatusOr<bool> Matcher::TakeRecord(uint32_t link, const Layer& layer,
                                          const db::Record& record) {
-  const std::optional<rule::ListingView> listing =
-      db::ListingOf(record, pool_.Next());
-  if (!listing) return About(layer.reader->name(), db::Damaged("exact rules"));
-  if (listing->rule.is_pattern()) {
+  Match match{.listing = {}, .database = layer.reader, .link = link};
+  if (!db::ReadListing(record, pool_.Next(), match.listing)) {
+    return About(layer.reader->name(), db::Damaged("exact rules"));
+  }
+  if (match.listing.rule.is_pattern()) {
     URLSIEVE_TRY(
         costs_[links_[link].request].patterns.Spend(links_[link].text.size()));
   }
   Select(link);
-  const rule::Coverage coverage = rule::Covers(listing->rule, url_);
-  return coverage != rule::Coverage::kNone &&
-         AddMatches({*listing, layer.reader, link, coverage},
-                    *record.attributes);
+  match.coverage = rule::Covers(match.listing.rule, url_);
+  return match.coverage != rule::Coverage::kNone &&
+         AddMatches(match, *record.attributes);
 }
 
 void Matcher::FindAllowRules() {
@@ -285,8 +289,8 @@ void Matcher::Decide(uint32_t index) {
   }
 
   Result& result = *requests_[link.request].result;
-  if (link.depth == 0) result.listings.clear();
-  if (link.is_listed) AddListings(link.matches, result.listings);
+  SetListings(link.matches, link.depth == 0 ? 0 : result.listings.size(),
+              result.listings);
   if (link.depth > 0 && Gravity(ruling.verdict) <= Gravity(result.verdict))
     return;
   result.verdict = ruling.verdict;

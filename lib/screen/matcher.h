@@ -90,7 +90,7 @@ class Matcher {
                   db::Lookup& lookup);
   absl::StatusOr<bool> TakeRecord(uint32_t link, const Layer& layer,
                                   const db::Record& record);
-  bool AddMatches(Match match, const db::RuleAttributes& attributes);
+  bool AddMatches(const Match& match, const db::RuleAttributes& attributes);
   void FindAllowRules();
   void RankMatches();
   void Decide(uint32_t index);

@@ -49,10 +49,9 @@ const Match* WhyAllowed(const Match& first, std::span<const Match> matches) {
 
 }  // namespace
 
-Listing Match::ToListing() const {
-  Listing copy = listing.Copy(feed_name());
+void Match::CopyTo(Listing& copy) const {
+  listing.CopyTo(copy, feed_name());
   copy.overridden = overridden_by != nullptr;
-  return copy;
 }
 
 std::span<Match> Rank(std::span<Match> matches) {

@@ -22,12 +22,12 @@ struct Match {
   bool stands() const {
     return overridden_by == nullptr && listing.hold == rule::Hold::kNone;
   }
-  Listing ToListing() const;
+  void CopyTo(Listing& copy) const;
 
   rule::ListingView listing;  // Its hold is the one on this URL.
   const db::Reader* database;
   uint32_t link;  // Which URL it matches.
-  rule::Coverage coverage;
+  rule::Coverage coverage = rule::Coverage::kNone;
 
   // Rank() sets these.
   rule::Specificity specificity = {};

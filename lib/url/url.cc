@@ -81,29 +81,10 @@ bool Url::LooksLikeProse() const {
          raw_.host.find_first_of(kProseMarks) != std::string_view::npos;
 }
 
-std::string_view Url::Canonical(std::string& scratch) {
-  const std::string_view path = paths().resolved;
-  const std::optional<std::string_view> rest = query();
-  const auto end = [](std::string_view part) {
-    return part.data() + part.size();
-  };
-  const bool is_in_place = (raw_.scheme == "https" || raw_.scheme == "http") &&
-                           host_.data() == end(raw_.scheme) + 3 &&
-                           host_.data() == raw_.host.data() &&
-                           path.data() == end(host_) &&
-                           path.data() == raw_.tail.data() &&
-                           (!rest || rest->data() == end(path) + 1);
-  if (is_in_place) return {raw_.scheme.data(), end(rest.value_or(path))};
-  scratch = raw_.scheme.empty() ? "http" : raw_.scheme;
-  absl::AsciiStrToLower(&scratch);
-  scratch.append("://").append(host_).append(path);
-  if (rest) scratch.append("?").append(*rest);
-  return scratch;
-}
-
 std::string Url::ToString() {
-  std::string scratch;
-  return std::string(Canonical(scratch));
+  return Concat(
+      raw_.scheme.empty() ? "http" : absl::AsciiStrToLower(ToAbsl(raw_.scheme)),
+      "://", host_, paths().resolved, query() ? "?" : "", query().value_or(""));
 }
 
 }  // namespace url

@@ -47,9 +47,6 @@ class Url {
   // Schemeless, with one of kProseMarks in its host as written.
   bool LooksLikeProse() const;
 
-  // `scheme://host/path[?query]`, in the parsed text if that has it so, and
-  // otherwise in `scratch`.
-  std::string_view Canonical(std::string& scratch);
   std::string ToString();
 
  private:

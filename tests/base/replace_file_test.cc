@@ -129,6 +129,24 @@ TEST_F(Writing, SurvivesBeingKilledAtEachCall) {
   EXPECT_EQ(FileCount(), 1);
 }
 
+TEST_F(Writing, LeavesNoDraftWhenInterruptedAtEachCall) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    int call = 0;
+    while (WIFSIGNALED(InAChild([&] {
+      std::signal(signal, SIG_DFL);
+      fault = [&, calls = 0]() mutable {
+        return calls++ == call && raise(signal) != 0;
+      };
+      return Compile("new.example").ok() ? 0 : 1;
+    }))) {
+      ++call;
+      EXPECT_THAT(Listed(), AnyOf("old.example", "new.example"));
+      EXPECT_EQ(FileCount(), 1);
+    }
+    EXPECT_GT(call, 10);
+  }
+}
+
 TEST_F(Writing, SurvivesRunningOutOfRoom) {
   EXPECT_EQ(InAChild([&] {
               std::signal(SIGXFSZ, SIG_IGN);

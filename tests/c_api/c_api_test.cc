@@ -80,6 +80,35 @@ class CApiTest : public ::testing::Test {
   urlsieve_scanner* scanner_ = nullptr;
 };
 
+TEST_F(CApiTest, GivesListingsAndTakesRoles) {
+  const std::string_view table =
+      "url,threat,first_seen\nbad.test,worm,1970-01-02\n";
+  urlsieve_feed_options watch{};
+  watch.log = true;
+  watch.name = "watch";
+  EXPECT_WORKS(urlsieve_compiler_add_text(compiler_, table.data(), table.size(),
+                                          &watch));
+  const std::string_view hosts = "0.0.0.0 bit.ly\n";
+  EXPECT_WORKS(urlsieve_compiler_add_text(compiler_, hosts.data(), hosts.size(),
+                                          nullptr));
+  EXPECT_WORKS(urlsieve_compiler_build(compiler_, &database_));
+  EXPECT_STREQ(urlsieve_compiler_report(compiler_)->remarks[0].kind,
+               "held back");
+  EXPECT_WORKS(urlsieve_screener_set_overrides(screener_, database_));
+
+  EXPECT_EQ(Check("bad.test"), "flagged bad.test watch");
+  const urlsieve_result* result = urlsieve_results_get(results_, 0);
+  ASSERT_EQ(result->listing_count, 1);
+  using ::testing::StrEq;
+  EXPECT_THAT(
+      result->listings[0],
+      ::testing::FieldsAre(StrEq("bad.test"), StrEq("watch"), StrEq("log"),
+                           StrEq("worm"), StrEq(""), 86400, 0, true));
+  EXPECT_EQ(Check("bit.ly"), "allowed bit.ly memory");
+  EXPECT_STREQ(urlsieve_results_get(results_, 0)->reason,
+               "held back: a major site");
+}
+
 TEST_F(CApiTest, ChecksSinglyAndInBatchesAndCountsAsCppDoes) {
   const std::vector<std::pair<std::string_view, std::string>> cases = {
       {"http://www.bad.example/x", "blocked bad.example block"},

@@ -133,14 +133,14 @@ TEST_F(Compiling, GuardsLetOrdinaryChangesPass) {
   WriteNames("a", 100);
   WriteNames("b", 99);
   const Outcome outcome = Run(R"(set -e
-      echo damaged > db;  urlsieve compile a b -o db
+      echo URLSIEVE > db;  urlsieve compile a b -o db
       sed -i '51,$d' a;   urlsieve compile a b -o db
       sed -i '2,$d' b;    urlsieve compile a b -o db
       printf typed.test >> b; urlsieve compile a b -o db
       urlsieve compile other=a -o db)");
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_THAT(Run("urlsieve compile a -o ./a").err,
-              HasSubstr("./a: is one of the feeds"));
+              HasSubstr("./a: is not a urlsieve database"));
 }
 
 TEST_F(Compiling, ExpiryIsNoFaultOfTheFeed) {

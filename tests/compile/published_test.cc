@@ -46,7 +46,7 @@ constexpr Published kFeeds[] = {
     {"squid-dstdomain-blackweb.txt", "plain", 2000},
     {"squidguard-domains-ut1.txt", "plain", 2000},
     {"squidguard-urls-ut1.txt", "plain", 1994},
-    {"threatfox-csv-abusech.csv", "csv", 1961},
+    {"threatfox-csv-abusech.csv", "csv", 1964},  // 3 have a doubled scheme.
     {"toplist-majestic.csv", "csv", 999},
     {"toplist-umbrella.csv", "csv", 1000},
     {"unbound-hagezi.conf", "unbound", 1989},

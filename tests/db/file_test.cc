@@ -25,8 +25,8 @@ class Damage : public ::testing::Test {
  protected:
   Damage() {
     Entries block = Names("a-rather-long-name-", 25);
-    block.insert(block.end(),
-                 {"b.example/x", "192.0.2.0/24", "*.test", "b.example/p*"});
+    block.insert(block.end(), {"b.example/x", "192.0.2.0/24", "*.test",
+                               "b.example/p*", "*/kit/*.exe"});
     bytes_ = DatabaseBytes(block, {"ok.test"});
     urls_ = Names("a-rather-long-name-", 27);
     urls_.insert(urls_.end(),
@@ -138,6 +138,29 @@ TEST(Bytes, DoNotDependOnOrderOrRepeats) {
   block.push_back(block[7]);
   std::shuffle(block.begin(), block.end(), std::mt19937(1));
   EXPECT_TRUE(DatabaseBytes(block) == first);
+}
+
+// The file with one more section, which is empty and so moves nothing.
+std::string WithSection(const std::string& tag) {
+  const std::string file = DatabaseBytes({"a.example"});
+  db::Header header = Must(db::Header::Parse(file, file.size()));
+  const db::Section added[] = {{tag, {.checksum = db::Checksum("")}}};
+  const std::string entry = db::SerializeDirectory(added);
+  const std::string rest = entry + file.substr(db::Header::kBytes);
+  header.directory.size += entry.size();
+  header.directory.checksum =
+      db::Checksum(rest.substr(0, header.directory.size));
+  header.blocks_offset += entry.size();
+  header.file_size += entry.size();
+  return header.Serialize() + rest;
+}
+
+TEST(Sections, AnUnknownOneIsPassedOverOnlyIfItsTagSaysSo) {
+  EXPECT_EQ(Describe(Screener(Must(Database::FromBytes(WithSection("next"))))
+                         .Check("a.example")),
+            "blocked a.example block");
+  EXPECT_EQ(ErrorOf(Database::FromBytes(WithSection("NEXT"))),
+            "section NEXT needs a newer urlsieve");
 }
 
 TEST(Forgery, ARuleWithNoHostHarmsNothing) {

@@ -2,6 +2,7 @@
 // Never write them again: add a folder for a new format.
 #include <gmock/gmock.h>
 
+#include "db/header.h"
 #include "db/writer.h"
 #include "support/databases.h"
 #include "support/files.h"
@@ -56,6 +57,34 @@ TEST_P(Stored, Version1KeepsEveryListingInVersion2) {
   EXPECT_EQ(again.info().block_rules, stored.info().block_rules);
   EXPECT_EQ(again.info().allow_rules, stored.info().allow_rules);
   EXPECT_THAT(Must(CompareRules(stored, again)), ::testing::IsEmpty());
+}
+
+// So that a change of format cannot slip in. Until version 2 is released, these
+// ids may be changed on purpose.
+TEST_P(Stored, TheWriterStillMakesTheSameBytes) {
+  static_assert(db::kFormatVersion == 2);
+  const bool is_ribbon = GetParam() == "ribbon";
+  db::Writer writer;
+  const uint32_t feed = writer.AddFeed("feed");
+  const Entries names = Names("listed-", 200);
+  for (const std::string& name : names)
+    ASSERT_OK(writer.Add({.rule = {name}, .feed = feed}));
+  const rule::DetailsView details{"threat", "reference", 1, 2};
+  for (const rule::Rule& rule : std::vector<rule::Rule>{
+           {"a.test/x"},
+           {"a.test/x#y", rule::Scope::kHostOnly, rule::Form::kSitePattern},
+           {"#/x", rule::Scope::kDomain, rule::Form::kSitelessPattern},
+           {"", rule::Scope::kRange, rule::Form::kLiteral,
+            *url::ParseRange("192.0.2.0/24")}}) {
+    ASSERT_OK(writer.Add(
+        {rule, RuleKind::kLog, true, rule::Hold::kMajorSite, feed, details}));
+    ASSERT_OK(writer.Add({rule, RuleKind::kProtect}));
+  }
+  const FilterChoice filter{
+      is_ribbon ? FilterChoice::Kind::kRibbon : FilterChoice::Kind::kBloom,
+      4096};
+  EXPECT_EQ(Must(std::move(writer).Finish(filter)).info.id,
+            is_ribbon ? 1851694992037634965U : 6913522998925657222U);
 }
 
 INSTANTIATE_TEST_SUITE_P(EachFilter, Stored,

@@ -25,7 +25,7 @@ TEST(Lists, KeepNotesAndSeparatorsOutOfTheirEntries) {
        "plain: a.test b.test/x b.test/x; c.test"},
       {"a.test\nb.test\nc[.]test reported by v[.]test\n",
        "plain: a.test b.test c.test"},
-      {"https://https://a.test/x\n", "plain: a.test/x"},
+      {"https://https://a.test/x\n", "plain: *.https/a.test/x a.test/x"},
       {"a.test b.test c.test\n", "plain: a.test b.test c.test"},
       {"Source:\nhttps://v.test/post\n\nhttp://a.test/x\nhttp://b.test/x\n",
        "plain: a.test/x b.test/x"},

@@ -21,7 +21,12 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     const auto entry = rule::Parse(line, rule::IsOneLabel, scratch);
     if (!entry.ok()) continue;
     const std::string rule = entry->rule.ToString();
-    if (compiler.AddRule(rule, {.allow = allow}).ok()) model.Add(rule, allow);
+    // The model reads the C library's regular expressions, and has this text
+    // stand for a wildcard.
+    if (entry->rule.form == rule::Form::kRegex || rule.find('~') != rule.npos)
+      continue;
+    if (!compiler.AddRule(rule, {.allow = allow}).ok()) continue;
+    model.Add(rule, {allow ? RuleKind::kAllow : RuleKind::kBlock});
   }
 
   const Screener screener(std::move(compiler).Build()->database);

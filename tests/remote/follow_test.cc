@@ -50,6 +50,22 @@ TEST_F(Fetching, TheCacheIsBoundedAndKeepsWhatIsPopular) {
   EXPECT_EQ(counters.disk_accesses, 0);
 }
 
+TEST_F(Fetching, AVersion1FileAnswersAsItDoesLocallyAndIsFollowedToVersion2) {
+  const std::string path = SourcePath("corpus/format-v1/bloom.sieve");
+  server_.Publish(ReadFile(path));
+  options_.poll_interval = {};
+  Screener screener = Open();
+  Entries urls = Names("listed-", 300);
+  urls.insert(urls.end(),
+              {"code.example", "ok.ads.test", "198.51.100.7", "a.zip"});
+  EXPECT_EQ(DescribeAll(screener, urls),
+            DescribeAll(Must(Screener::Open(path)), urls));
+  EXPECT_EQ(screener.counters().blocked, 202);
+  server_.Publish(old_);
+  EXPECT_TRUE(Must(screener.Reload()));
+  EXPECT_TRUE(Blocks(screener, "old7.example"));
+}
+
 TEST_F(Fetching, PreloadedOrFilterOnlyItNeedsNoServer) {
   const Screener whole = Must(OpenRemote(server_.url(), {}, {.preload = true}));
   const Screener filter =

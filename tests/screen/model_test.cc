@@ -3,6 +3,8 @@
 
 #include <random>
 
+#include "absl/strings/str_join.h"
+#include "feed/spellings.h"
 #include "support/databases.h"
 #include "support/files.h"
 #include "support/plain_matcher.h"
@@ -15,28 +17,45 @@
 namespace urlsieve::testing {
 namespace {
 
-// Returns the verdicts' counts, by Verdict.
-std::array<size_t, 5> ExpectAgreement(const Screener& screener,
-                                      const PlainMatcher& model,
-                                      const Entries& urls) {
+using Statement = PlainMatcher::Statement;
+
+class Counts {
+ public:
+  size_t& operator[](Verdict verdict) {
+    return counts_[static_cast<size_t>(verdict)];
+  }
+
+ private:
+  std::array<size_t, 6> counts_{};
+};
+
+void ExpectAgreement(const Screener& screener, const PlainMatcher& model,
+                     const Entries& urls, Counts& counts) {
   std::vector<Result> results(urls.size());
   screener.CheckBatch(std::vector<std::string_view>(urls.begin(), urls.end()),
                       results);
-  std::array<size_t, 5> counts{};
   for (size_t i = 0; i < urls.size() && !::testing::Test::HasFailure(); ++i) {
     const Result& result = results[i];
     const PlainMatcher::Answer expected = model.Check(urls[i]);
     EXPECT_EQ(VerdictName(result.verdict), VerdictName(expected.verdict))
         << urls[i];
-    if (result.verdict == Verdict::kBlocked) {
-      EXPECT_EQ(result.rule.substr(result.rule.find_first_not_of("=*.")),
-                expected.rule)
-          << urls[i];
+    if (result.verdict == Verdict::kBlocked ||
+        result.verdict == Verdict::kFlagged) {
+      const size_t mark =
+          result.rule.starts_with("*.") ? 2 : result.rule.starts_with('=');
+      EXPECT_TRUE(expected.rules.contains(result.rule.substr(mark)))
+          << urls[i] << " by " << result.rule;
     }
-    EXPECT_EQ(Describe(screener.Check(urls[i])), Describe(result)) << urls[i];
-    ++counts[static_cast<size_t>(result.verdict)];
+    std::set<std::string> listings;
+    for (const Listing& listing : result.listings) {
+      listings.insert(PlainMatcher::Describe(listing));
+    }
+    EXPECT_EQ(listings, expected.listings) << urls[i];
+    const Result single = screener.Check(urls[i]);
+    EXPECT_EQ(Describe(single), Describe(result)) << urls[i];
+    EXPECT_TRUE(single.listings == result.listings) << urls[i];
+    ++counts[result.verdict];
   }
-  return counts;
 }
 
 // Few pieces, so that rules and URLs often meet.
@@ -44,27 +63,29 @@ class Generator {
  public:
   explicit Generator(int seed) : random_(seed) {}
 
-  // The first is a name that only ends like an address, which no entry may be.
-  std::string Visit() { return random_() % 50 == 0 ? "a.192.0.2.1/a" : Url(); }
+  bool OneIn(int chances) { return random_() % chances == 0; }
 
-  std::string Url() {
-    std::string url = Pick({"", "http://", "HTTPS://u@"}) + Host();
-    for (int n = random_() % 4; n > 0; --n) {
-      url += Pick({"/a", "/a", "/A", "/ab", "/", "/%c3", "/..%2Fa"});
-    }
-    if (random_() % 3 == 0) {
-      url += Pick({"?", "?a", "?a&b", "?A&b", "?ab", "?&a", "?a&", "#!a"});
-    }
-    return url;
+  std::string Pick(const Entries& choices) {
+    return choices[random_() % choices.size()];
+  }
+
+  // The first is a name that only ends like an address, which no entry may be.
+  std::string Visit() {
+    if (OneIn(50)) return "a.192.0.2.1/a";
+    return Pick({"", "http://", "https://", "HTTPS://u@"}) + Host() + Tail();
   }
 
   std::string Entry() {
-    if (random_() % 8 == 0) {
+    if (OneIn(10)) {
       return Pick({"192.0.2.0/24", "192.0.2.0/30", "192.0.0.0/8",
-                   "192.0.2.4/30", "2001:db8::/32", "*.test", "http://test",
-                   "http://test/a", "*.co.uk"});
+                   "192.0.2.4/30", "192.168.0.0/24", "2001:db8::/32", "*.test",
+                   "http://test", "http://test/a", "*.co.uk", "/abab+[?]/",
+                   "/^https:.*b&/", "/(test|le)/a/ab/",
+                   "/b[.]a[.]b[.]test|aaab/"});
     }
-    return random_() % 8 == 0 ? Pick({"=", "*.", "."}) + Host() : Url();
+    if (OneIn(4)) return Pattern();
+    if (OneIn(8)) return Pick({"=", "*.", "."}) + Host();
+    return Pick({"", "http://"}) + Host() + Tail() + (OneIn(20) ? "/*" : "");
   }
 
   Entries Many(size_t most, std::string (Generator::*make)()) {
@@ -74,58 +95,159 @@ class Generator {
   }
 
  private:
-  std::string Pick(const Entries& choices) {
-    return choices[random_() % choices.size()];
+  std::string Host() {
+    if (OneIn(5))
+      return Pick({"192.0.2.1", "192.0.2.5", "[2001:db8::1]", "192.168.0.1"});
+    return Pick({"", "", "a.", "b.a.", "B.", "a.a.a.", "ab."}) +
+           Pick({"a.example", "a.example", "b.test", "co.uk", "bit.ly"});
   }
 
-  std::string Host() {
-    if (random_() % 5 == 0) {
-      return Pick({"192.0.2.1", "192.0.2.5", "[2001:db8::1]"});
+  std::string Tail() {
+    std::string tail;
+    for (int n = random_() % 4; n > 0; --n) {
+      tail += Pick(
+          {"/a", "/a", "/A", "/ab", "/abab", "/", "/%c3", "/..%2Fa", "/a*"});
     }
-    return Pick({"", "", "a.", "b.a.", "B.", "a.a.a."}) +
-           Pick({"a.example", "a.example", "b.test", "co.uk"});
+    if (OneIn(3)) {
+      tail += Pick(
+          {"?", "?a", "?a&b", "?A&b", "?ab", "?&a", "?a&", "?a/ab", "#!a"});
+    }
+    return tail;
+  }
+
+  std::string Pattern() {
+    std::string tail;
+    for (int n = 1 + random_() % 3; n > 0; --n) {
+      tail += Pick(
+          {"/a", "/ab", "/abab", "/*", "/a*", "/*b", "/A*", "/*a*", "/%2A"});
+    }
+    if (OneIn(4)) tail += Pick({"?", "?*", "?a*", "?*b", "*&b"});
+    if (OneIn(2)) return (OneIn(8) ? "=" : "") + Host() + tail;
+    if (OneIn(3)) return "*/ab" + tail;
+    return Pick({"a*.a.example", "=*b.b.test", "b.*.example", "b*b.test",
+                 "a.b*", "192.0.*.1"}) +
+           (OneIn(2) ? tail : "");
   }
 
   std::mt19937 random_;
 };
 
+// Gives the same listings to compilers and to the model.
+class Feeds {
+ public:
+  explicit Feeds(Generator& generator) : generator_(generator) {}
+
+  const PlainMatcher& model() const { return model_; }
+
+  // Entries that are taken at their word, with details.
+  void AddRules(Compiler& compiler, const std::string& name, RuleKind kind,
+                size_t most) {
+    // One rule, however it is spelled, has the same details throughout a feed.
+    Details details;
+    if (generator_.OneIn(2))
+      details = {name + " threat", "https://feed.example/1", 86400, 0};
+    if (generator_.OneIn(3))
+      details.expires = generator_.OneIn(2) ? 86401 : INT32_MAX;
+    for (const std::string& entry : generator_.Many(most, &Generator::Entry)) {
+      ASSERT_OK(compiler.AddRule(entry,
+                                 {.allow = kind == RuleKind::kAllow,
+                                  .protect = kind == RuleKind::kProtect,
+                                  .log = kind == RuleKind::kLog,
+                                  .name = name},
+                                 details));
+      model_.Add(entry, {.kind = kind, .feed = name, .details = details});
+    }
+  }
+
+  // A published feed with exceptions of both kinds, too long to have been
+  // typed.
+  void AddPublished(Compiler& compiler, const std::string& name) {
+    std::string text = "# urlsieve rules\n" +
+                       absl::StrJoin(Names("padding", 100), "\n") + "\n";
+    for (const std::string& entry : generator_.Many(12, &Generator::Entry)) {
+      if (NeedsTrust(entry)) continue;
+      Statement says{
+          .feed = name, .important = generator_.OneIn(4), .trusted = false};
+      std::string line = entry + (says.important ? "\timportant" : "");
+      if (generator_.OneIn(3)) {
+        const bool wide = generator_.OneIn(2);
+        says.kind = wide ? RuleKind::kWideException : RuleKind::kException;
+        line = "@@" + entry + (wide ? "\twide" : "");
+      }
+      text += line + "\n";
+      model_.Add(entry, says);
+    }
+    ASSERT_OK(compiler.AddText(text, {.name = name}));
+  }
+
+ private:
+  static bool NeedsTrust(const std::string& entry) {
+    const std::string host = entry.substr(0, entry.find('/'));
+    return host.empty() || host == "*.co.uk" || host == ".co.uk" ||
+           (host.find('*', 1) != host.npos && !host.ends_with(".a.example") &&
+            !host.ends_with(".b.test")) ||
+           (host.starts_with('*') && !host.starts_with("*."));
+  }
+
+  Generator& generator_;
+  PlainMatcher model_;
+};
+
 TEST(Model, AgreesOnRandomRulesHoweverTheyAreHeld) {
-  size_t allowed = 0;
+  Counts counts;
   for (int seed = 0; seed < 200 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Generator generator(seed);
-    const Entries block = generator.Many(20, &Generator::Entry);
-    const Entries allow = generator.Many(10, &Generator::Entry);
-    PlainMatcher model;
-    for (const std::string& entry : block) model.Add(entry);
-    for (const std::string& entry : allow) model.Add(entry, /*allow=*/true);
-
     const FilterChoice filter{seed % 3 == 0 ? FilterChoice::Kind::kRibbon
                                             : FilterChoice::Kind::kBloom,
                               seed % 3 == 1 ? 16U : 4096U};
-    // Odd seeds hold half of the rules as overrides.
-    const auto blocks =
-        block.begin() + (seed % 2 == 0 ? block.size() : block.size() / 2);
-    const auto allows =
-        allow.begin() + (seed % 2 == 0 ? allow.size() : allow.size() / 2);
-    Screener screener(
-        MakeDatabase({block.begin(), blocks}, {allow.begin(), allows}, filter));
-    ASSERT_OK(screener.SetOverrides(
-        MakeDatabase({blocks, block.end()}, {allows, allow.end()}, filter)));
-    const Entries urls = generator.Many(600, &Generator::Visit);
-    ForEachVectorTarget([&] {
-      allowed += ExpectAgreement(screener, model,
-                                 urls)[static_cast<size_t>(Verdict::kAllowed)];
-    });
+    Compiler main({.filter = filter});
+    Compiler overrides({.filter = filter});
+    // Odd seeds hold some of the feeds as overrides.
+    const auto either = [&]() -> Compiler& {
+      return seed % 2 == 1 && generator.OneIn(2) ? overrides : main;
+    };
+    Feeds feeds(generator);
+    feeds.AddRules(either(), "block", RuleKind::kBlock, 8);
+    feeds.AddRules(either(), "more", RuleKind::kBlock, 4);
+    feeds.AddRules(either(), "log", RuleKind::kLog, 8);
+    feeds.AddRules(either(), "allow", RuleKind::kAllow, 8);
+    feeds.AddRules(either(), "protect", RuleKind::kProtect, 2);
+    feeds.AddPublished(either(), "one");
+    feeds.AddPublished(either(), "two");
+    Screener screener(Must(std::move(main).Build()).database);
+    ASSERT_OK(
+        screener.SetOverrides(Must(std::move(overrides).Build()).database));
+    const Entries urls = generator.Many(300, &Generator::Visit);
+    ForEachVectorTarget(
+        [&] { ExpectAgreement(screener, feeds.model(), urls, counts); });
   }
-  EXPECT_GT(allowed, 1000);
+  for (const Verdict verdict : {Verdict::kClean, Verdict::kAllowed,
+                                Verdict::kFlagged, Verdict::kBlocked}) {
+    EXPECT_GT(counts[verdict], 1000) << VerdictName(verdict);
+  }
 }
 
-TEST(RealData, EveryEntryIsBlockedAndEveryVerdictAgrees) {
+// The model does not read feeds, so it is told what a line may stand for.
+Entries SpellingsOf(const std::string& line) {
+  Entries forms = {line.substr(0, line.find_last_not_of(",;|") + 1)};
+  if (forms[0] != line && line.find('/', line.find("//") + 2) < forms[0].size())
+    forms.push_back(line);
+  Entries all;
+  for (const std::string& form : forms) {
+    const Entries spellings = feed::Spellings(form);
+    all.insert(all.end(), spellings.begin(), spellings.end());
+    if (spellings.empty()) all.push_back(form);
+  }
+  return all;
+}
+
+TEST(RealData, EveryVerdictAgreesAndTheDefaultsAreSafe) {
   SKIP_WITHOUT_TEST_DATA();
   const std::vector<FeedFile> files = {
-      {DataPath("large/domains-blocklist.txt.gz")},
-      {DataPath("large/urls-malicious.txt.gz")}};
+      {DataPath("large/domains-blocklist.txt.gz"), {.name = "domains"}},
+      {DataPath("large/urls-malicious.txt.gz"), {.name = "urls"}},
+      {DataPath("feeds/cidr-firehol.netset"), {.name = "firehol"}}};
   const TempDir folder;
   Compiler compiler;
   ASSERT_OK(compiler.AddFiles(files));
@@ -142,22 +264,44 @@ TEST(RealData, EveryEntryIsBlockedAndEveryVerdictAgrees) {
   Compiler judge;
   for (const FeedFile& file : files) {
     for (std::string& entry : ReadLines(file.path)) {
-      if (!judge.AddRule(entry).ok()) {
+      if (entry.starts_with('#')) continue;
+      const Entries spellings = SpellingsOf(entry);
+      if (!judge.AddRule(spellings[0]).ok()) {
         ++skipped;
         continue;
       }
-      model.Add(entry);
+      for (const std::string& spelling : spellings) {
+        model.Add(spelling, {.feed = file.options.name, .trusted = false});
+      }
       listed.push_back(std::move(entry));
     }
   }
   EXPECT_EQ(skipped, reported);
   EXPECT_LT(skipped, listed.size() / 10'000);
-  EXPECT_EQ(ExpectAgreement(screener, model,
-                            listed)[static_cast<size_t>(Verdict::kBlocked)],
+  Counts counts;
+  ExpectAgreement(screener, model, listed, counts);
+  EXPECT_EQ(counts[Verdict::kBlocked] + counts[Verdict::kAllowed],
             listed.size());
-  EXPECT_GT(ExpectAgreement(screener, model,
-                            ReadLines(DataPath("large/urls-benign.txt.gz")))[0],
-            200'000);
+  EXPECT_LT(counts[Verdict::kAllowed], listed.size() / 1000);
+  ExpectAgreement(screener, model,
+                  ReadLines(DataPath("large/urls-benign.txt.gz")), counts);
+  EXPECT_GT(counts[Verdict::kClean], 200'000);
+
+  const Entries ranking = ReadLines(DataPath("large/top-domains.csv.gz"));
+  const auto blocked_of_top = [&](size_t count) {
+    return std::count_if(
+        ranking.begin(), ranking.begin() + count, [&](const std::string& row) {
+          return screener.Check(row.substr(row.find(',') + 1)).verdict ==
+                 Verdict::kBlocked;
+        });
+  };
+  EXPECT_EQ(blocked_of_top(1000), 0);
+  EXPECT_LE(blocked_of_top(10'000), 15);
+  for (const char* own :
+       {"10.1.2.3", "172.31.0.240", "192.168.0.1", "100.64.0.1", "0.0.0.0"}) {
+    EXPECT_EQ(screener.Check(own).reason, "held back: a private address")
+        << own;
+  }
 }
 
 TEST(RealData, FalsePositivesFollowTheoryInTheClassicFilter) {

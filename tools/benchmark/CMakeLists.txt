@@ -5,7 +5,7 @@ add_library(benchmark_data STATIC data.cc workloads.cc)
 target_link_libraries(
   benchmark_data
   PUBLIC urlsieve::compiler benchmark::benchmark
-  PRIVATE ZLIB::ZLIB)
+  PRIVATE absl::strings ZLIB::ZLIB)
 
 add_executable(write_workload write_workload.cc)
 target_link_libraries(write_workload PRIVATE benchmark_data)

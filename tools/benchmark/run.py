@@ -40,6 +40,8 @@ ROWS = [
     Row("the same, one at a time", "new_hosts/single", ADA, "new_hosts/ada_tables"),
     Row("Preloaded", "main/preload", ADA, "main/ada_tables"),
     Row("With 1,000 overrides", "main/overrides", ADA, "main/ada_tables"),
+    Row("With 1,000 patterns that name no site", "main/patterns_batch", ADA, "main/ada_tables"),
+    Row("the same, one at a time", "main/patterns_single", ADA, "main/ada_tables"),
     Row("Ribbon filter", "main/ribbon", ADA, "main/ada_tables"),
     Row("A list of 1,000 rules", "small_list/batch", ADA, "small_list/ada_tables"),
     Row("A list of 12M rules", "huge_list/batch", ADA, "huge_list/ada_tables"),

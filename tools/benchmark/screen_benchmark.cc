@@ -164,6 +164,9 @@ void RegisterAll() {
   RegisterBenchmark("main/overrides", WithOverrides, main);
   RegisterBenchmark("main/ribbon", Batch,
                     Workload{"", RibbonList, MainTraffic});
+  const Workload patterns{"", PatternList, MainTraffic};
+  RegisterBenchmark("main/patterns_batch", Batch, patterns);
+  RegisterBenchmark("main/patterns_single", Single, patterns);
   RegisterBenchmark("main/preload", Batch,
                     Workload{"", MainList, MainTraffic, {.preload = true}});
   RegisterBenchmark("main/filter_only", Batch,

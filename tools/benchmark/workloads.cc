@@ -7,6 +7,8 @@
 #include <random>
 #include <set>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "data.h"
 #include "urlsieve/compiler.h"
 #include "urlsieve/screener.h"
@@ -65,6 +67,36 @@ std::pair<std::string, std::string> HostAndTail(const std::string& url) {
   return {canonical.substr(start, end - start), canonical.substr(end)};
 }
 
+// Patterns that name no site, in the shapes that people write and with the
+// words of listed URLs: 700 on paths, 200 on hosts and 100 regular expressions.
+Lines SitelessPatterns() {
+  const auto is_word = [](const std::string& text) {
+    return text.size() >= 5 && text.size() <= 30 &&
+           std::ranges::all_of(text, [](char c) {
+             return std::isalnum(c) != 0 || c == '-' || c == '_';
+           });
+  };
+  std::set<std::string> patterns;
+  for (size_t i = ListedUrls().size(); i-- > 0 && patterns.size() < 1000;) {
+    const auto [host, tail] = HostAndTail(ListedUrls()[i]);
+    const Lines segments =
+        absl::StrSplit(tail, absl::ByAnyChar("/."), absl::SkipEmpty());
+    const std::string first_word = host.substr(0, host.find('-'));
+    if (patterns.size() % 10 < 2) {
+      if (first_word == host || !is_word(first_word)) continue;
+      patterns.insert(first_word + "-*" + host.substr(host.rfind('.')));
+    } else if (segments.size() >= 3 && is_word(segments[0]) &&
+               is_word(segments[2])) {
+      patterns.insert(
+          patterns.size() % 10 == 2
+              ? absl::StrCat("/\\/", segments[0], "\\/[a-z0-9]+\\/",
+                             segments[2], "/")
+              : absl::StrCat("*/", segments[0], "/*/", segments[2]));
+    }
+  }
+  return {patterns.begin(), patterns.end()};
+}
+
 }  // namespace
 
 List::List(Lines entries, FilterChoice filter)
@@ -97,6 +129,16 @@ const List& MainList() {
 const List& RibbonList() {
   static const List list(Entries(kDomains, kUrls),
                          {FilterChoice::Kind::kRibbon});
+  return list;
+}
+
+const List& PatternList() {
+  static const List list([] {
+    Lines entries = Entries(kDomains, kUrls);
+    const Lines patterns = SitelessPatterns();
+    entries.insert(entries.end(), patterns.begin(), patterns.end());
+    return entries;
+  }());
   return list;
 }
 

@@ -38,10 +38,11 @@ class Traffic {
   std::vector<std::string_view> urls_;
 };
 
-const List& MainList();    // 1M domains and 150k URLs.
-const List& RibbonList();  // The same behind a ribbon filter.
-const List& SmallList();   // 1,000 of them.
-const List& HugeList();    // Those and variations on them: 12M.
+const List& MainList();     // 1M domains and 150k URLs.
+const List& RibbonList();   // The same behind a ribbon filter.
+const List& PatternList();  // The same, and 1,000 patterns that name no site.
+const List& SmallList();    // 1,000 of them.
+const List& HugeList();     // Those and variations on them: 12M.
 
 const Traffic& MainTraffic();       // 1% is on the main list.
 const Traffic& NewHostTraffic();    // The same, but no host comes twice.

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "command.h"
+#include "compile/output_path.h"
 #include "compile_report.h"
 #include "output.h"
 #include "roles.h"
@@ -140,6 +141,7 @@ class Compile : public Command {
   absl::StatusOr<Exit> Run() override {
     if (bits_ == 0) return absl::InvalidArgumentError("--bits cannot be 0");
     URLSIEVE_ASSIGN(const std::vector<FeedFile> files, Files());
+    URLSIEVE_TRY(CheckOutputPath(output_));
     Progress progress;
     options_.filter = {filter_ == "ribbon" ? FilterChoice::Kind::kRibbon
                                            : FilterChoice::Kind::kBloom,

@@ -23,23 +23,24 @@ std::string LineFor(const rule::ListingView& listing) {
   std::string line(rule::IsThreat(kind) ? "" : feed::kRulesException);
   listing.rule.AppendTo(line);
   const auto add_word = [&line](bool holds, std::string_view word) {
-    if (holds) line.append("\t").append(word);
+    if (holds) line.append(1, feed::kRulesSeparator).append(word);
   };
-  add_word(kind == RuleKind::kLog, "log");
+  add_word(kind == RuleKind::kLog, feed::kRulesLog);
   add_word(kind == RuleKind::kProtect || kind == RuleKind::kWideException,
-           "wide");
-  add_word(listing.important || kind == RuleKind::kProtect, "important");
-  add_word(listing.hold != rule::Hold::kNone, "held-back");
+           feed::kRulesWide);
+  add_word(listing.important || kind == RuleKind::kProtect,
+           feed::kRulesImportant);
+  add_word(listing.hold != rule::Hold::kNone, feed::kRulesHeldBack);
   const auto add_value = [&line](std::string_view name,
                                  std::string_view value) {
     static constexpr url::Escaper kEscaper("");
     if (value.empty()) return;
-    kEscaper.Append(value, line.append("\t").append(name).append("="));
+    kEscaper.Append(value, line.append(1, feed::kRulesSeparator).append(name));
   };
-  add_value("threat", listing.details.threat);
-  add_value("reference", listing.details.reference);
-  add_value("first_seen", FormatTime(listing.details.first_seen));
-  add_value("expires", FormatTime(listing.details.expires));
+  add_value(feed::kRulesThreat, listing.details.threat);
+  add_value(feed::kRulesReference, listing.details.reference);
+  add_value(feed::kRulesFirstSeen, FormatTime(listing.details.first_seen));
+  add_value(feed::kRulesExpires, FormatTime(listing.details.expires));
   return line + '\n';
 }
 
