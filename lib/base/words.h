@@ -55,14 +55,16 @@ inline bool ConsumeSuffix(std::string_view& text, std::string_view suffix) {
 // files leaves there: no-break and zero-width spaces, byte-order marks.
 inline std::string_view Trim(std::string_view text) {
   const auto visible = [](char c) { return c > ' ' && c < '\x7F'; };
+  while (!text.empty() && text[0] == ' ') text.remove_prefix(1);
+  while (!text.empty() && text.back() == ' ') text.remove_suffix(1);
   size_t size = 0;
-  while (size != text.size() && !(visible(text[0]) && visible(text.back()))) {
+  while (!text.empty() && size != text.size() &&
+         !(visible(text[0]) && visible(text.back()))) {
     size = text.size();
     for (const std::string_view space :
          {" ", "\t", "\r", "\n", "\f", "\x1A", "\u00A0", "\u200B", "\uFEFF"}) {
       if (!ConsumePrefix(text, space)) ConsumeSuffix(text, space);
     }
-    if (text.empty()) break;
   }
   return text;
 }
@@ -92,7 +94,9 @@ inline bool IsOneOf(std::string_view word,
                     std::initializer_list<std::string_view> choices) {
   return std::ranges::any_of(choices, [word](std::string_view choice) {
     return word.size() == choice.size() &&
-           absl::EqualsIgnoreCase(ToAbsl(word), ToAbsl(choice));
+           (word.empty() || (word[0] | 0x20) == (choice[0] | 0x20)) &&
+           (word == choice ||
+            absl::EqualsIgnoreCase(ToAbsl(word), ToAbsl(choice)));
   });
 }
 

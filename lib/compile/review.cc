@@ -71,10 +71,11 @@ bool IsStartOfOldRule(std::string_view entry, const Database& old,
 // People type short lists with no last line end, so those take more to refuse.
 bool SeemsCut(const FeedInfo& was, const FeedInfo& now, const FeedNotes& notes,
               const Database& old) {
-  const bool is_long = was.rules >= kRulesWorthGuarding;
+  constexpr uint64_t kFewRules = 10;
   if (now.ends_with_line_end) return false;
-  if (is_long && was.ends_with_line_end) return true;
-  return (is_long || was.ends_with_line_end) && now.rules <= was.rules &&
+  if (was.rules >= kRulesWorthGuarding && was.ends_with_line_end) return true;
+  return (was.rules >= kFewRules || was.ends_with_line_end) &&
+         now.rules <= was.rules &&
          IsStartOfOldRule(notes.last_entry, old, was.name);
 }
 

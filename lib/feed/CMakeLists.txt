@@ -23,6 +23,7 @@ target_sources(
           formats/markdown.cc
           formats/misp.cc
           formats/otx.cc
+          formats/p2p.cc
           formats/plain.cc
           formats/report.cc
           formats/rpz.cc

@@ -67,32 +67,42 @@ void Document::SetTopic(Topic topic, size_t level) {
 }
 
 void Document::ReadLine(std::string_view line, Style style) {
+  // Most lines are a name and nothing else.
+  if (topic() <= Topic::kIndicators && IsCanonicalName(line) &&
+      !(may_name_files_ && IsFileName(line))) {
+    after_prose_ = after_lead_in_ = false;
+    ++sure_entries_;
+    return sink_.AddVerbatim(line, {});
+  }
   // Without markup to tell, a blank line ends a run of links.
   if (topic() == Topic::kReferences && last_entry_line_ != 0 &&
       sink_.line_number() > last_entry_line_ + 1) {
     SetTopic(Topic::kUnknown, topics_.size() - 1);
   }
   if (ReadLeadingEntries(line, style, topic())) return;
-  // "C2: bad.example".
-  const std::string_view label = line.substr(0, line.find(": "));
-  if (label.size() < line.size() && CountWords(label) <= kMaxLabelWords) {
-    const Topic named = TopicOf(label);
-    if (named != Topic::kUnknown &&
-        ReadLeadingEntries(Trim(line.substr(label.size() + 1)), Style::kBullet,
-                           topic() == Topic::kBenign ? topic() : named)) {
-      return;
-    }
-  }
+  if (style != Style::kCode && ReadLabelled(line)) return;
   if (!IsDefanged(line) || !ReadDefanged(line, topic())) ReadOther(line, style);
 }
 
-void Document::ReadName(std::string_view name) {
-  if (topic() != Topic::kUnknown || (may_name_files_ && IsFileName(name))) {
-    return ReadLine(name, Style::kBare);
+// "C2: bad.example", or "Loader - bad.example" under a heading of indicators.
+bool Document::ReadLabelled(std::string_view line) {
+  const std::string_view label =
+      line.substr(0, std::min(line.find(": "), line.find(" - ")));
+  if (label.size() == line.size() || CountWords(label) > kMaxLabelWords ||
+      IsDefanged(label)) {
+    return false;
   }
-  after_prose_ = after_lead_in_ = false;
-  ++sure_entries_;
-  sink_.AddVerbatim(name, {});
+  const std::string_view rest = Trim(line.substr(label.size() + 2));
+  Topic named = TopicOf(label);
+  if (named == Topic::kUnknown) {
+    if (topic() != Topic::kIndicators || MentionsBystander(line) ||
+        SoleEntry(rest).empty()) {
+      return false;
+    }
+    named = topic();
+  }
+  return ReadLeadingEntries(rest, Style::kBullet,
+                            topic() == Topic::kBenign ? topic() : named);
 }
 
 void Document::ReadCitation() { sink_.Skip(kCitation); }
@@ -149,7 +159,7 @@ void Document::ReadOther(std::string_view line, Style style) {
   const bool holds_entry = reason.not_understood;
   if (holds_entry && genre_ == Genre::kProse &&
       (words >= kLeastSentenceWords || style == Style::kCode ||
-       topic() != Topic::kIndicators || line.find("://") != line.npos)) {
+       topic() == Topic::kReferences || line.find("://") != line.npos)) {
     reason = {"only mentioned"};
   }
   sink_.Skip(reason);
@@ -186,6 +196,11 @@ Reason Document::Objection(std::string_view entry, Style style,
     return {};
   }
   if (IsDefanged(entry) || IsAddressEntry(entry)) return {};
+  // In a report, ".ssh" and "*.zip" are not top-level domains.
+  if ((genre_ == Genre::kProse || topic == Topic::kFiles) &&
+      entry.find_last_of(".=") <= 1 && !absl::ascii_isalnum(entry[0])) {
+    return kFileName;
+  }
   if (!IsLiveLink(entry)) {
     if (genre_ == Genre::kList) return {};
     if (topic == Topic::kFiles && IsHostName(entry)) {

@@ -31,8 +31,6 @@ class Document {
   void ReadHeading(std::string_view text, size_t level);
   // With no markup. A line that is a heading in all but markup is taken so.
   void ReadLine(std::string_view line, Style style);
-  // The same, and faster, for a bare line that is a canonical name.
-  void ReadName(std::string_view name);
   // A line that starts with a link to follow.
   void ReadCitation();
 
@@ -45,6 +43,7 @@ class Document {
  private:
   void SetTopic(Topic topic, size_t level);
   bool ReadLeadingEntries(std::string_view line, Style style, Topic topic);
+  bool ReadLabelled(std::string_view line);
   bool ReadDefanged(std::string_view words, Topic topic);
   void ReadOther(std::string_view line, Style style);
   Reason Objection(std::string_view entry, Style style, Topic topic) const;

@@ -91,6 +91,7 @@ bool IsEntry(std::string_view text) {
       R"(|((\*?\.|=)?()", Name(), "|", Address(), R"()|(\*?\.|=))", kTopLabel,
       ")", Dot(), "?", Port(), R"(($|[/\\?]|#($|[^#@?$%]))))"));
   if (text.starts_with('/')) return IsRegexEntry(text);
+  if (Front(text).find("\u00A0") != text.npos) return false;
   return kEntry.Matches(text) || IsHostPattern(text) ||
          !AddressSpellings(text).empty();
 }
@@ -108,6 +109,7 @@ bool IsHostName(std::string_view text) {
 }
 
 bool IsAddressEntry(std::string_view text) {
+  if (IsCanonicalName(text)) return false;
   static const io::Regex kAddress(
       Concat("^", Address(), Port(), R"((/\d+)?$)"));
   return kAddress.Matches(text) || !AddressSpellings(text).empty();
@@ -115,7 +117,7 @@ bool IsAddressEntry(std::string_view text) {
 
 bool HasScheme(std::string_view entry) {
   static const io::Regex kUrl(Concat("^", Scheme()));
-  return kUrl.Matches(entry);
+  return entry.find(':') != entry.npos && kUrl.Matches(entry);
 }
 
 bool IsDefanged(std::string_view text) {

@@ -4,7 +4,7 @@
 
 namespace urlsieve::feed {
 
-absl::Status RefuseForeignFormat(const Sample& sample) {
+absl::Status RefuseForeignFormat(const Sample& sample, bool markup_only) {
   struct Foreign {
     std::string_view word;  // Spares most texts the expression.
     const char* signature;
@@ -29,6 +29,7 @@ absl::Status RefuseForeignFormat(const Sample& sample) {
        "is a Sigma rule, which is not read"},
   };
   for (const auto& [word, signature, message] : kForeign) {
+    if (markup_only && word != "<") continue;
     if (sample.text.find(word) != sample.text.npos &&
         io::Regex(signature).Matches(sample.text)) {
       return absl::InvalidArgumentError(message);

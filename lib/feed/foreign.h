@@ -7,7 +7,8 @@
 namespace urlsieve::feed {
 
 // Fails, and names the format, for a text that we know and do not read.
-absl::Status RefuseForeignFormat(const Sample& sample);
+// With `markup_only`, just for HTML and XML.
+absl::Status RefuseForeignFormat(const Sample& sample, bool markup_only);
 
 }  // namespace urlsieve::feed
 

@@ -49,6 +49,7 @@ extern const Format kJsonLines;
 extern const Format kMarkdown;
 extern const Format kMisp;
 extern const Format kOtx;
+extern const Format kPeerGuardian;
 extern const Format kPlain;
 extern const Format kReport;
 extern const Format kRpz;

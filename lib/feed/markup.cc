@@ -6,6 +6,28 @@
 
 namespace urlsieve::feed {
 
+namespace {
+
+// A backtick, with the plus signs that AsciiDoc may put inside it.
+bool ConsumeCodeMark(std::string_view& text, bool in_code) {
+  if (in_code) {
+    return ConsumePrefix(text, "`") || ConsumePrefix(text, "++`") ||
+           ConsumePrefix(text, "+`");
+  }
+  if (!ConsumePrefix(text, "`")) return false;
+  while (ConsumePrefix(text, "+")) {
+  }
+  return true;
+}
+
+bool ConsumeBreak(std::string_view& text) {
+  return ConsumePrefix(text, "<br>") || ConsumePrefix(text, "<br/>") ||
+         ConsumePrefix(text, "<br />") || ConsumePrefix(text, "&nbsp;") ||
+         (text == "+" && ConsumePrefix(text, "+"));
+}
+
+}  // namespace
+
 void DropMarkup(std::string_view text, std::string& out) {
   static constexpr ByteSet kMarks("`*+<\\&");
   out.clear();
@@ -20,20 +42,14 @@ void DropMarkup(std::string_view text, std::string& out) {
     out += text.substr(0, plain);
     text.remove_prefix(plain);
     if (text.empty()) break;
-    const bool at_edge = out.empty() || out.back() == ' ';
-    if (ConsumePrefix(text, "`++") || ConsumePrefix(text, "++`") ||
-        (!in_code && ConsumePrefix(text, "`+")) ||
-        (in_code && ConsumePrefix(text, "+`")) || ConsumePrefix(text, "`")) {
+    if (ConsumeCodeMark(text, in_code)) {
       in_code = !in_code;
-    } else if (in_code) {
-      out += text[0];
-      text.remove_prefix(1);
-    } else if (ConsumePrefix(text, "<br>") || ConsumePrefix(text, "<br/>") ||
-               ConsumePrefix(text, "<br />") || ConsumePrefix(text, "&nbsp;") ||
-               (at_edge && text == "+" && ConsumePrefix(text, "+"))) {
+    } else if (!in_code && ConsumeBreak(text)) {
       out += ' ';
-    } else if (!ConsumePrefix(text, "**") && !ConsumePrefix(text, "++")) {
-      if (text.size() > 1 && text[0] == '\\' && absl::ascii_ispunct(text[1])) {
+    } else if (in_code ||
+               !(ConsumePrefix(text, "**") || ConsumePrefix(text, "++"))) {
+      if (!in_code && text.size() > 1 && text[0] == '\\' &&
+          absl::ascii_ispunct(text[1])) {
         text.remove_prefix(1);
       }
       out += text[0];

@@ -113,6 +113,7 @@ std::string_view TakeCandidate(std::string_view& rest) {
 bool ConsumeBullet(std::string_view& line) {
   static constexpr ByteSet kDigits("0123456789");
   static constexpr ByteSet kMarks("-*+>.");
+  if (line.empty() || absl::ascii_isalpha(line[0])) return false;
   std::string_view rest = line;
   const std::string_view word = TakeWord(rest);
   const size_t digits = kDigits.Span(word);

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "base/status.h"
+#include "base/words.h"
 #include "feed/foreign.h"
 #include "feed/table.h"
 
@@ -13,10 +14,10 @@ namespace {
 
 // The stricter a grammar, the earlier it comes. The last takes anything.
 constexpr const Format* kFormats[] = {
-    &kRules,   &kZeek,     &kStix,     &kMisp,    &kOtx,      &kJsonLines,
-    &kJson,    &kSuricata, &kDnsmasq,  &kUnbound, &kBind,     &kRpz,
-    &kAdblock, &kHosts,    &kAsciiDoc, &kYaml,    &kMarkdown, &kSquidGuard,
-    &kCsv,     &kReport,   &kPlain};
+    &kRules,      &kZeek,     &kStix,         &kMisp,     &kOtx,  &kJsonLines,
+    &kJson,       &kSuricata, &kDnsmasq,      &kUnbound,  &kBind, &kRpz,
+    &kAdblock,    &kHosts,    &kPeerGuardian, &kAsciiDoc, &kYaml, &kMarkdown,
+    &kSquidGuard, &kCsv,      &kReport,       &kPlain};
 
 absl::StatusOr<const Format*> FormatCalled(std::string_view name) {
   const auto* const format = std::ranges::find(kFormats, name, &Format::name);
@@ -24,6 +25,19 @@ absl::StatusOr<const Format*> FormatCalled(std::string_view name) {
   return absl::InvalidArgumentError(Concat("no format is called ", name,
                                            "; there are ",
                                            absl::StrJoin(FeedFormats(), ", ")));
+}
+
+// Read as Markdown, data that was pasted with its fence would lose its meaning.
+absl::Status RefuseFencedData(const Sample& sample) {
+  std::string_view inside = Trim(sample.head);
+  if (!inside.starts_with("```")) return absl::OkStatus();
+  TakeUntil(inside, '\n');
+  io::Buffer text(io::MemorySource(inside.substr(0, inside.find("```"))));
+  URLSIEVE_ASSIGN(const Sample inner, Sample::Of(text));
+  const Format& format = Recognize(inner);
+  if (&format == &kPlain || &format == &kReport) return absl::OkStatus();
+  return absl::InvalidArgumentError(Concat(
+      "is ", format.name, " inside a Markdown code fence; remove the fence"));
 }
 
 bool NeedsColumn(const Sample& sample) {
@@ -56,10 +70,15 @@ absl::StatusOr<FeedLayout> ReadFeed(io::Buffer& text,
   }
   const Format* format = nullptr;
   if (options.format.empty()) {
-    URLSIEVE_TRY(RefuseForeignFormat(sample));
+    URLSIEVE_TRY(RefuseForeignFormat(sample, /*markup_only=*/false));
+    URLSIEVE_TRY(RefuseFencedData(sample));
     format = &Recognize(sample);
   } else {
     URLSIEVE_ASSIGN(format, FormatCalled(options.format));
+    // A server may send its error page in place of any feed.
+    if (format != &kMarkdown) {
+      URLSIEVE_TRY(RefuseForeignFormat(sample, /*markup_only=*/true));
+    }
   }
   if (format->shape == Format::Shape::kLines && !where.empty()) {
     return absl::InvalidArgumentError(

@@ -108,7 +108,8 @@ RecordReader::Found RecordReader::ReadArray(io::TreeReader& tree,
       found.entries |= ReadValue(tree, token, inner).entries;
     } else {
       Finding finding = {.text = Trim(tree.text()), .line = tree.line()};
-      if (!IsEntry(finding.text) || IsFileName(finding.text)) {
+      if (!IsEntry(finding.text) ||
+          (place.holds != Holds::kEntries && IsFileName(finding.text))) {
         if (!wanted) continue;
         finding.skip = WhyNoEntry(finding.text);
       } else if (!wanted) {

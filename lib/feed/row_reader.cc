@@ -31,6 +31,8 @@ bool CellEntries(std::string_view cell,
 RowReader::RowReader(Schema schema, const Feed& feed)
     : schema_(std::move(schema)),
       names_(schema_.names.begin(), schema_.names.end()),
+      may_name_files_(ClassifyHeading(CellAt(names_, schema_.entries[0])) !=
+                      Heading::kExact),
       where_(feed.where),
       standing_(schema_.names, feed),
       details_(schema_.names, feed.where) {}
@@ -79,7 +81,20 @@ std::span<const Finding> RowReader::Read(Cells cells) {
 
 void RowReader::ReadCell(std::string_view cell, Cells cells,
                          const Finding& row) {
-  if (cell.empty() || !CellEntries(cell, entries_)) return;
+  if (cell.empty()) return;
+  if (!CellEntries(cell, entries_)) {
+    // A cell that is a list of its own may have a faulty line.
+    if (cell.find('\n') == cell.npos) return;
+    while (!cell.empty()) {
+      const std::string_view line = Trim(TakeUntil(cell, '\n'));
+      const size_t before = findings_.size();
+      ReadCell(line, cells, row);
+      if (findings_.size() == before && !line.empty()) {
+        findings_.push_back({line, WhyNoEntry(line)});
+      }
+    }
+    return;
+  }
   const std::string_view type = CellAt(cells, schema_.type);
   const bool type_is_unknown = schema_.needs_known_type && !type.empty() &&
                                TypeOfRow(cells) == RowType::kUnknown &&
@@ -87,7 +102,7 @@ void RowReader::ReadCell(std::string_view cell, Cells cells,
   for (const std::string_view entry : entries_) {
     Finding& finding = findings_.emplace_back(row);
     finding.text = entry;
-    if (IsFileName(entry)) {
+    if (may_name_files_ && IsFileName(entry)) {
       finding.skip = kFileName;
     } else if (type_is_unknown && !IsDefanged(entry)) {
       finding.skip = {"a row of a type that is not known", true};

@@ -37,6 +37,7 @@ class RowReader {
 
   Schema schema_;
   std::vector<std::string_view> names_;
+  bool may_name_files_;  // A column called "domain" does not.
   Where& where_;
   StandingColumns standing_;
   DetailColumns details_;

@@ -1,5 +1,6 @@
 #include "feed/spellings.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "base/words.h"
 #include "feed/addresses.h"
@@ -9,7 +10,12 @@
 namespace urlsieve::feed {
 
 std::vector<std::string> Spellings(std::string_view entry) {
-  if (entry.starts_with('/') || IsCanonicalName(entry)) return {};
+  // Most entries are names, which have none of these and start with a letter.
+  static constexpr ByteSet kMarks("[({&:");
+  if (entry.empty() || entry[0] == '/' ||
+      (absl::ascii_isalpha(entry[0]) && !kMarks.AnyIn(entry))) {
+    return {};
+  }
   // A program has put a scheme before an entry that had one.
   if (const std::string_view front = Front(entry);
       front.ends_with("//http:") || front.ends_with("//https:")) {

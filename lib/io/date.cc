@@ -156,6 +156,25 @@ std::optional<int64_t> ReadTime(std::string_view rest) {
   return ends ? time : std::nullopt;
 }
 
+// Most dates are "2027-01-02T03:04:05Z", or that with no "T" or no "Z".
+std::optional<int64_t> ReadUsualForm(std::string_view text) {
+  constexpr std::string_view kForm = "0000-00-00T00:00:00";
+  ConsumeSuffix(text, "Z");
+  if (text.size() != kForm.size()) return std::nullopt;
+  bool fits = true;
+  for (size_t i = 0; i < kForm.size(); ++i) {
+    fits &= kForm[i] == '0' ? text[i] >= '0' && text[i] <= '9'
+                            : text[i] == kForm[i] || text[i] == ' ';
+  }
+  if (!fits) return std::nullopt;
+  const auto pair = [text](size_t at) { return Number({&text[at], 2}); };
+  const Date day = Midnight(100 * pair(0) + pair(2), pair(5), pair(8));
+  if (day.seconds <= 0 || pair(11) > 23 || pair(14) > 59 || pair(17) > 59) {
+    return std::nullopt;
+  }
+  return day.seconds + 3600 * pair(11) + 60 * pair(14) + pair(17);
+}
+
 std::optional<int64_t> ReadUnixTime(std::string_view text) {
   const std::string_view digits = TakeDigits(text);
   if (ConsumePrefix(text, ".")) TakeDigits(text);
@@ -168,6 +187,9 @@ std::optional<int64_t> ReadUnixTime(std::string_view text) {
 }  // namespace
 
 Date ReadDate(std::string_view text) {
+  if (const std::optional<int64_t> seconds = ReadUsualForm(text)) {
+    return {Outcome::kRead, *seconds};
+  }
   text = Trim(text);
   if (IsOneOf(text, {"", "never", "none", "null", "n/a", "-", "0"})) {
     return {Outcome::kAbsent};

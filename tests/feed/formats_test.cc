@@ -25,6 +25,7 @@ const std::map<std::string, std::string>& Samples() {
       {"defender.csv", "csv: bad.example files.example/u/1.exe"},
       {"misp.json", "misp: 192.0.2.7 bad.example files.example/u/1.exe"},
       {"otx.json", "otx: bad.example files.example/u/1.exe"},
+      {"ranges.p2p", "p2p: 192.0.2.0/24 198.51.100.7"},
       {"ranges.tsv", "csv: 192.0.2.0/24 198.51.100.0/25"},
       {"records.yaml", "yaml: 192.0.2.7 bad.example files.example/u/1.exe"},
       {"report.adoc", "asciidoc: 192.0.2.7 bad.example phish.test"},

@@ -30,6 +30,9 @@ TEST(Lists, KeepNotesAndSeparatorsOutOfTheirEntries) {
       {"Source:\nhttps://v.test/post\n\nhttp://a.test/x\nhttp://b.test/x\n",
        "plain: a.test/x b.test/x"},
       {"DROPPED FILES\ninvoice.zip\nDOMAINS\nbad.zip\n", "plain: bad.zip"},
+      {"C2:\nLoader - a.test\nStealer - b[.]test\nSource - v.test\n",
+       "report: a.test b.test"},
+      {"# Notes\n- .ssh\n- a[.]test\n=\u00A0Title\n", "markdown: a.test"},
       {"a.test\nclean\nb.test\nFalse positives:\nc.test\n",
        "plain: a.test b.test"},
   });
@@ -48,6 +51,8 @@ TEST(Tables, TakeEachColumnThatListsSomething) {
        "csv: 192.0.2.1"},
       {"IoC,Use\na.test,Email Url\n" + std::string(32, 'a') + ",Email Url\n",
        "csv: a.test"},
+      {"ips: |\n  192.0.2.1\n  oops\n  192.0.2.2\n",
+       "yaml: 192.0.2.1 192.0.2.2"},
       {"a.test\n", "csv: a.test", {.format = "csv"}},
   });
 }
@@ -119,6 +124,9 @@ TEST(Refusals, NameWhatIsNoFeed) {
   const std::string message = "is a server's message, not a feed";
   ExpectRefused({
       {"<?xml version=\"1.0\"?>\n<stix:STIX_Package/>", "is STIX 1"},
+      {"```\n[{\"url\": \"a.test\"}]\n```\n",
+       "is json inside a Markdown code fence"},
+      {"<html>\nhttps://v.test/login\n", "is a web page", {.format = "plain"}},
       {"rule x {\n strings: $a = \"a.test\"\n condition: $a\n}", "YARA"},
       {R"({"message": "Too many requests", "ip": "192.0.2.1"})", message},
       {R"({"errors": [{"url": "https://v.test/docs"}]})", message},

@@ -96,6 +96,7 @@ void Fuzz(uint8_t choice, std::string_view bytes) {
   static const std::vector<std::string> kFormats = FeedFormats();
   FeedOptions options;
   if (choice >= 128) options.format = kFormats[choice % kFormats.size()];
+  if (choice % 16 == 1) options.where = {choice < 64 ? "to_ids=*" : "date>1"};
   if (choice % 16 == 0) options.column = choice % 32 == 0 ? "2" : "url";
 
   const std::string in_pieces = Transcribe(bytes, options, 1 + choice % 7);

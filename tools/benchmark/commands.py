@@ -7,6 +7,7 @@ import tempfile
 import time
 import urllib.parse
 from pathlib import Path
+from typing import NamedTuple
 
 ROUNDS = 5
 
@@ -24,15 +25,58 @@ acl {{
 }}
 """
 
-# How each feed format writes a listed name.
+
+class Format(NamedTuple):
+    """How a feed format writes the listed names: one `record` each, with `glue` between."""
+
+    record: bytes
+    head: bytes = b""
+    glue: bytes = b"\n"
+    tail: bytes = b"\n"
+
+
 FORMATS = {
-    "csv": b"1,%s",
-    "hosts": b"0.0.0.0 %s",
-    "adblock": b"||%s^",
-    "dnsmasq": b"address=/%s/0.0.0.0",
-    "unbound": b'local-zone: "%s." always_null',
-    "bind": b'zone "%s" { type master; file "null.zone"; };',
-    "rpz": b"%s CNAME .",
+    "csv": Format(b"1,%s"),
+    "defender": Format(
+        b"DomainName,%s,,Block,High,Loader",
+        b"IndicatorType,IndicatorValue,ExpirationTime,Action,Severity,Title\n",
+    ),
+    "hosts": Format(b"0.0.0.0 %s"),
+    "adblock": Format(b"||%s^"),
+    "dnsmasq": Format(b"address=/%s/0.0.0.0"),
+    "unbound": Format(b'local-zone: "%s." always_null'),
+    "bind": Format(b'zone "%s" { type master; file "null.zone"; };'),
+    "rpz": Format(b"%s CNAME ."),
+    "zeek": Format(b"%s\tIntel::DOMAIN\tfeed", b"#fields\tindicator\tindicator_type\tmeta.source\n"),
+    "suricata": Format(
+        b'alert dns any any -> any any (msg:"Loader"; dns.query; content:"%s"; endswith; sid:1;)'
+    ),
+    "json": Format(b'{"url": "%s"}', b"[", b",\n", b"]"),
+    "jsonl": Format(b'{"url": "%s"}'),
+    "yaml": Format(b'- url: "%s"'),
+    "stix": Format(
+        b'{"type": "indicator", "id": "indicator--00000000-0000-4000-8000-000000000000", '
+        b'"pattern": "[domain-name:value = \'%s\']", "pattern_type": "stix", '
+        b'"valid_from": "2027-01-02T00:00:00Z"}',
+        b'{"type": "bundle", "objects": [',
+        b",\n",
+        b"]}",
+    ),
+    "misp": Format(
+        b'{"type": "domain", "category": "Network activity", "to_ids": true, "value": "%s"}',
+        b'{"Event": {"info": "Loader", "Attribute": [',
+        b",\n",
+        b"]}}",
+    ),
+    "otx": Format(
+        b'{"indicator": "%s", "type": "domain", "is_active": 1}',
+        b'{"name": "Loader", "indicators": [',
+        b",\n",
+        b"]}",
+    ),
+    "markdown": Format(b"| `%s` | Loader |", b"| Domain | Details |\n|---|---|\n"),
+    "asciidoc": Format(b"* `%s`", b"= Domains\n"),
+    "report": Format(b"- %s"),
 }
 
 
@@ -47,8 +91,8 @@ def write_inputs(folder: Path) -> None:
     write("domains", [entry for entry in bare if b"/" not in entry])
     write("urls", [entry for entry in bare if b"/" in entry])
     hosts = [entry.split(b"/")[0].split(b":")[0] for entry in bare]
-    for name, template in FORMATS.items():
-        write(name, [template % host for host in hosts])
+    for name, (record, head, glue, tail) in FORMATS.items():
+        (folder / name).write_bytes(head + glue.join(record % host for host in hosts) + tail)
 
     urls = (folder / "traffic").read_bytes().splitlines()
     write("rewriter_requests", [url + b" 192.0.2.1/- - GET" for url in urls])

@@ -59,7 +59,7 @@ ROWS = [
     Row("its peak memory", "check/urlsieve/MiB", "squidGuard", "check/squidguard/MiB", "MiB"),
     Row("`squid`, 1M requests", "helper/urlsieve", "squidGuard", "check/squidguard", "ms"),
     Row("`compile`", "compile/urlsieve", "`squidGuard -C all`", "compile/squidguard", "ms"),
-    Row("its slowest format but JSON", "compile/slowest_format", "`squidGuard -C all`", "compile/squidguard", "ms"),
+    Row("its slowest format", "compile/slowest_format", "`squidGuard -C all`", "compile/squidguard", "ms"),
     Row("its file", "size/database", "the list's text", "size/text", "MiB"),
     Row("Classic filter, lookups in batches", f"{KEYS}/classic_batch", "libbloom", f"{KEYS}/libbloom"),
     Row("the same", f"{KEYS}/classic_batch", "Boost.Bloom", f"{KEYS}/boost_bloom"),

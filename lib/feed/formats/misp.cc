@@ -57,16 +57,17 @@ class Events {
   void ReadContainer(Token opener) {
     if (opener == Token::kScalar) return;
     const size_t first = held_.size();
-    std::string_view info;
-    std::string_view date;
+    std::string info;
+    std::string date;
     bool deleted = false;
     for (Token token; (token = json_.Next()) != Token::kEnd;) {
       const std::string_view key = json_.key();
       if (token == Token::kScalar) {
-        if (key == "info") info = held_.Keep(json_.text());
-        if (key == "date") date = held_.Keep(json_.text());
+        if (key == "info") info = json_.text();
+        if (key == "date") date = json_.text();
         if (key == "deleted") deleted = !keeps_deleted_ && IsOn(json_.text());
       } else if (key == "Attribute" || key == "ShadowAttribute") {
+        event_ = {.threat = info, .first_seen = date};
         ReadAttributes(token, /*proposed=*/key != "Attribute");
       } else if (IsOneOf(key, {"", "response", "Event", "Object"})) {
         ReadContainer(token);
@@ -75,10 +76,13 @@ class Events {
       }
     }
     if (!deleted && info.empty()) return;
+    const DetailTexts details = {.threat = held_.Keep(info),
+                                 .first_seen = held_.Keep(date)};
     for (size_t i = first; i < held_.size(); ++i) {
       if (deleted) held_[i].skip = kWithdrawn;
-      held_[i].details.FillFrom({.threat = info, .first_seen = date});
+      held_[i].details.FillFrom(details);
     }
+    if (first == 0 && !info.empty()) held_.Deliver(feed_.sink);
   }
 
   void ReadAttributes(Token opener, bool proposed) {
@@ -117,15 +121,18 @@ class Events {
     if (!finding.is_entry()) return Deliver(finding, feed_.sink);
     finding.details = {.threat = members_.Get("Event.info"),
                        .first_seen = members_.Get("first_seen")};
+    finding.details.FillFrom(event_);
     const std::string_view type = members_.Get("type");
     const bool is_pair = type.find('|') != type.npos;
     for (size_t halves = EntriesIn(type); halves > 0; --halves) {
       if (is_pair) finding.text = Trim(TakeUntil(value, '|'));
-      if (IsEntry(finding.text) && !finding.text.starts_with('/')) {
+      const bool is_entry =
+          IsEntry(finding.text) && !finding.text.starts_with('/');
+      finding.skip = is_entry ? Reason() : WhyNoEntry(finding.text);
+      if (is_entry && event_.threat.empty()) {
         held_.Add(finding);
       } else {
-        Deliver({finding.text, WhyNoEntry(finding.text), {}, {}, finding.line},
-                feed_.sink);
+        Deliver(finding, feed_.sink);
       }
     }
   }
@@ -134,6 +141,7 @@ class Events {
   io::JsonReader json_;
   const bool keeps_deleted_;
   const bool needs_to_ids_;
+  DetailTexts event_;  // If it has told them before the attributes in hand.
   Members members_;
   HeldFindings held_;
 };

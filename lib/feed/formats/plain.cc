@@ -62,9 +62,7 @@ absl::Status Read(Feed& feed) {
                     is_list ? Document::Genre::kList : Document::Genre::kNotes);
   PastedLines pasted(feed);
   URLSIEVE_TRY(ReadLines(feed, [&](std::string_view line) {
-    if (IsCanonicalName(line)) {
-      document.ReadName(line);
-    } else if (!pasted.Read(line)) {
+    if (!pasted.Read(line)) {
       const bool is_item = ConsumeBullet(line);
       document.ReadLine(
           line, is_item ? Document::Style::kBullet : Document::Style::kBare);

@@ -1,11 +1,11 @@
 // Suricata rules. One lists something if all that it asks for is a name, a URL
 // or an address.
 #include <charconv>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "base/status.h"
 #include "feed/entry.h"
@@ -78,6 +78,60 @@ void DecodeContent(std::string_view text, std::string& out) {
   }
 }
 
+enum class Buffer : uint8_t { kOther, kHost, kPath, kMethod };
+
+struct Keyword {
+  enum class Does : uint8_t {
+    kNarrow,   // It asks for something that no rule of ours can.
+    kNothing,  // Nothing to which name, URL or address is listed.
+    kContent,
+    kMessage,
+    kReference,
+    kIgnoreCase,
+    kSelectNext,  // The buffer of the contents after it.
+    kSelectLast,  // The buffer of the content before it.
+  };
+  Does does = Does::kNarrow;
+  Buffer buffer = Buffer::kOther;
+};
+using Does = Keyword::Does;
+
+Keyword Classify(std::string_view name, std::string_view value) {
+  static const auto kKeywords = [] {
+    const std::pair<std::string_view, Keyword> groups[] = {
+        {"sid rev classtype metadata flow depth endswith startswith bsize gid "
+         "fast_pattern dotprefix isdataat priority target flags threshold tag "
+         "to_lowercase",
+         {Does::kNothing}},
+        {"content", {Does::kContent}},
+        {"msg", {Does::kMessage}},
+        {"reference", {Does::kReference}},
+        {"nocase", {Does::kIgnoreCase}},
+        {"dns.query dns_query dns.query.name tls.sni tls_sni http.host "
+         "http.host.raw",
+         {Does::kSelectNext, Buffer::kHost}},
+        {"http.uri http.uri.raw", {Does::kSelectNext, Buffer::kPath}},
+        {"http.method", {Does::kSelectNext, Buffer::kMethod}},
+        {"http_host http_raw_host", {Does::kSelectLast, Buffer::kHost}},
+        {"http_uri http_raw_uri", {Does::kSelectLast, Buffer::kPath}},
+        {"http_method", {Does::kSelectLast, Buffer::kMethod}},
+    };
+    absl::flat_hash_map<std::string_view, Keyword> keywords;
+    for (auto [names, keyword] : groups) {
+      while (!names.empty()) keywords[TakeWord(names)] = keyword;
+    }
+    return keywords;
+  }();
+  const auto known = kKeywords.find(name);
+  if (known != kKeywords.end()) return known->second;
+  // Generators use such an expression to put the content at a label's start.
+  const bool is_anchor =
+      name == "pcre" && value.starts_with("\"/(^|") && value.ends_with("$/i\"");
+  const bool is_neutral = name.empty() || is_anchor ||
+                          (name == "flowbits" && value.starts_with("set,"));
+  return {is_neutral ? Does::kNothing : Does::kNarrow};
+}
+
 class Rules {
  public:
   explicit Rules(Feed& feed) : feed_(feed) {}
@@ -95,45 +149,11 @@ class Rules {
   bool is_open() const { return !joined_.empty(); }
 
  private:
-  enum class Buffer : uint8_t { kOther, kHost, kPath, kMethod };
-
   struct Content {
     Buffer buffer;
     std::string_view text;
     bool any_case = false;
   };
-
-  // The buffer that a keyword selects for the contents after it.
-  static std::optional<Buffer> StickyBuffer(std::string_view keyword) {
-    if (IsOneOf(keyword, {"dns.query", "dns_query", "dns.query.name", "tls.sni",
-                          "tls_sni", "http.host", "http.host.raw"})) {
-      return Buffer::kHost;
-    }
-    if (IsOneOf(keyword, {"http.uri", "http.uri.raw"})) return Buffer::kPath;
-    return keyword == "http.method" ? std::optional(Buffer::kMethod)
-                                    : std::nullopt;
-  }
-
-  // The buffer that a keyword selects for the content before it.
-  static std::optional<Buffer> ModifiedBuffer(std::string_view keyword) {
-    if (IsOneOf(keyword, {"http_host", "http_raw_host"})) return Buffer::kHost;
-    if (IsOneOf(keyword, {"http_uri", "http_raw_uri"})) return Buffer::kPath;
-    return keyword == "http_method" ? std::optional(Buffer::kMethod)
-                                    : std::nullopt;
-  }
-
-  // Whether an option leaves it the same name, URL or address that is listed.
-  static bool IsNeutral(std::string_view keyword, std::string_view value) {
-    return IsOneOf(keyword,
-                   {"sid", "rev", "classtype", "metadata", "flow", "depth",
-                    "endswith", "startswith", "fast_pattern", "dotprefix",
-                    "bsize", "isdataat", "gid", "priority", "target", "flags",
-                    "threshold", "tag", "to_lowercase"}) ||
-           (keyword == "flowbits" && value.starts_with("set,")) ||
-           // Generators use this to put the content at the start of a label.
-           (keyword == "pcre" && value.starts_with("\"/(^|") &&
-            value.ends_with("$/i\""));
-  }
 
   // Returns whether all options are understood.
   bool ReadOptions(std::string_view options, Finding& finding) {
@@ -150,23 +170,23 @@ class Rules {
         names_.push_back(keyword);
         values_.push_back(Unquote(value));
       }
-      if (keyword.empty() || IsNeutral(keyword, value)) continue;
-      if (keyword == "content") {
+      const auto [does, selected] = Classify(keyword, value);
+      if (does == Does::kContent) {
         contents_.push_back({buffer, Unquote(value)});
         understood &= value.starts_with('"');
-      } else if (keyword == "msg") {
+      } else if (does == Does::kMessage) {
         finding.details.threat = Unquote(value);
-      } else if (keyword == "reference") {
+      } else if (does == Does::kReference) {
         ConsumePrefix(value, "url,");
         finding.details.reference = value;
-      } else if (keyword == "nocase" && !contents_.empty()) {
+      } else if (does == Does::kSelectNext) {
+        buffer = selected;
+      } else if (does == Does::kIgnoreCase && !contents_.empty()) {
         contents_.back().any_case = true;
-      } else if (const std::optional<Buffer> sticky = StickyBuffer(keyword)) {
-        buffer = *sticky;
-      } else if (ModifiedBuffer(keyword) && !contents_.empty()) {
-        contents_.back().buffer = *ModifiedBuffer(keyword);
+      } else if (does == Does::kSelectLast && !contents_.empty()) {
+        contents_.back().buffer = selected;
       } else {
-        understood = false;
+        understood &= does == Does::kNothing;
       }
     }
     return understood;
