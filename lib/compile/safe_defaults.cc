@@ -1,9 +1,11 @@
 #include "compile/safe_defaults.h"
 
 #include <algorithm>
+#include <bitset>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
+#include "base/bytes.h"
 #include "base/strings.h"
 #include "base/words.h"
 #include "rule/covers.h"
@@ -25,6 +27,12 @@ class MajorSites {
   }
 
   size_t size() const { return names_.size(); }
+
+  // A quick test, which says no of most names that cover no site.
+  bool MayBeCoveredFrom(std::string_view name) const {
+    ConsumePrefix(name, "www.");
+    return names_seen_[QuickHash(name)];
+  }
 
   // Calls `visit` with the number and the name of each site whose front page
   // `rule` covers.
@@ -53,11 +61,20 @@ class MajorSites {
         std::string_view name = names_.emplace_back(TakeWord(line));
         for (; !name.empty(); TakeUntil(name, '.')) {
           under_[name].push_back(names_.size() - 1);
+          names_seen_[QuickHash(
+              name.substr(name.starts_with("www.") ? 4 : 0))] = true;
         }
       }
     }
   }
 
+  static uint16_t QuickHash(std::string_view name) {
+    const uint32_t start =
+        name.size() < 4 ? 0 : LoadFixed<uint32_t>(name.data());
+    return (start + name.size() * 0x01000193) * 0x9E3779B1 >> 16;
+  }
+
+  std::bitset<1 << 16> names_seen_;
   std::vector<std::string_view> names_;
   // For a name, the sites that it is or has as subdomains.
   absl::flat_hash_map<std::string_view, std::vector<uint32_t>> under_;
@@ -79,6 +96,13 @@ bool CoversFrontPage(const rule::Rule& rule) {
 
 Danger DangerOf(const rule::Rule& rule) {
   if (rule.is_siteless()) return Danger::kNoSite;
+  if (rule.text == "localhost") return Danger::kPrivateAddress;
+  // Nearly every rule ends here. An address ends in a digit or a bracket.
+  const std::string_view host = rule::HostOf(rule.Anchor());
+  if (!host.empty() && host.back() >= 'a' &&
+      !MajorSites::Get().MayBeCoveredFrom(host)) {
+    return Danger::kNone;
+  }
   if (const std::optional<url::AddressRange> addresses = rule.Addresses()) {
     if (IsWideAndPublic(*addresses)) return Danger::kMuchOfTheWeb;
     return url::HasPrivate(*addresses) &&
@@ -86,7 +110,6 @@ Danger DangerOf(const rule::Rule& rule) {
                ? Danger::kPrivateAddress
                : Danger::kNone;
   }
-  if (rule.text == "localhost") return Danger::kPrivateAddress;
   Danger danger = Danger::kNone;
   MajorSites::Get().ForEachCovered(rule, [&](uint32_t, std::string_view name) {
     const bool lies_under_suffix =

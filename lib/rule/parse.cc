@@ -147,9 +147,9 @@ bool NamesASite(const Rule& pattern, IsPublicSuffix is_public_suffix) {
 }
 
 // Gives equal rules one scope, and keeps an unmarked name off others' sites.
-void SettleScope(IsPublicSuffix is_public_suffix, Parsed& parsed) {
+void SettleScope(std::string_view host, IsPublicSuffix is_public_suffix,
+                 Parsed& parsed) {
   Rule& rule = parsed.rule;
-  const std::string_view host = HostOf(rule.text);
   if (rule.is_pattern() && !NamesASite(rule, is_public_suffix)) {
     rule.form = Form::kSitelessPattern;
   }
@@ -212,7 +212,8 @@ absl::StatusOr<Parsed> Parse(std::string_view entry,
       return Parsed{{{}, Scope::kRange, Form::kLiteral, *range}};
     }
   }
-  SettleScope(is_public_suffix, parsed);
+  SettleScope(is_canonical_host ? entry : HostOf(parsed.rule.text),
+              is_public_suffix, parsed);
   return parsed;
 }
 

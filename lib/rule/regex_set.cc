@@ -62,7 +62,8 @@ RequiredStrings RequiredStrings::Of(
   // cannot match a text that has only the strings left out.
   std::vector<int> order(atoms.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int i) { return worth(atoms[i]); });
+  std::ranges::sort(order, {},
+                    [&](int i) { return std::pair(worth(atoms[i]), i); });
   std::vector<int> left_out;
   std::vector<int> possible;
   filter.AllPotentials(left_out, &possible);

@@ -34,8 +34,12 @@ void SetListings(std::span<const Match> matches, size_t kept,
     if (std::find(listings.begin(), end, listings[size]) == end) ++size;
   }
   listings.resize(size);
-  if (!std::ranges::is_partitioned(listings, &Listing::stands)) {
-    std::ranges::stable_partition(listings, &Listing::stands);
+  if (std::ranges::is_partitioned(listings, &Listing::stands)) return;
+  const std::vector<Listing> all = std::exchange(listings, {});
+  for (const bool stands : {true, false}) {
+    for (const Listing& listing : all) {
+      if (listing.stands() == stands) listings.push_back(listing);
+    }
   }
 }
 

@@ -2,14 +2,16 @@
 //
 // In a zone, a wildcard stops at any name that exists, even as the mere parent
 // of an owner. So each name below a blocked one gets both of its policies.
+#include <algorithm>
 #include <string>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
 #include "base/strings.h"
 #include "base/words.h"
 #include "compile/export/dialect.h"
+#include "rule/covers.h"
 
 namespace urlsieve::exporting {
 namespace {
@@ -40,74 +42,77 @@ bool CanExcept(const Rule& allow, const Rule& block) {
 
 class Zone {
  public:
-  explicit Zone(const Selection& selection) : selection_(selection) {
+  Zone(const Selection& selection, const Write& write)
+      : selection_(selection), write_(write) {
+    names_.reserve(selection.blocks.size());
     for (const Selection::Block& block : selection.blocks) {
-      blocks_[selection.listings[block.index].rule.text].push_back(block);
+      names_[ToAbsl(selection.listings[block.index].rule.text)]
+          .blocks.push_back(block);
     }
   }
 
   // Writes the policies of `name`, and of the names between it and a block.
-  void Add(std::string_view name, const Write& write) {
-    for (; !name.empty(); TakeUntil(name, '.')) {
-      const bool is_below_block = IsBelowBlock(name);
-      if ((!is_below_block && !blocks_.contains(name)) ||
-          !written_.insert(name).second) {
+  void Add(std::string_view name) {
+    near_.clear();
+    for (std::string_view above = name; !above.empty(); TakeUntil(above, '.')) {
+      const auto found = names_.find(ToAbsl(above));
+      if (found == names_.end()) continue;
+      for (const Selection::Block& block : found->second.blocks) {
+        near_.push_back(
+            {selection_.listings[block.index], block.has_exception});
+      }
+    }
+    for (; !near_.empty(); TakeUntil(name, '.')) {
+      std::erase_if(near_, [name](const Near& near) {
+        return !rule::Covers(near.listing.rule, {name, "", {}});
+      });
+      if (near_.empty() || std::exchange(names_[ToAbsl(name)].is_written, true))
         return;
-      }
-      for (const std::string& owner : {std::string(name), Concat("*.", name)}) {
-        if (IsBlocked(owner)) {
-          write(owner + " CNAME .\n");
-        } else if (is_below_block ||
-                   (owner == name && IsBlocked(Concat("*.", name)))) {
-          write(owner + " CNAME rpz-passthru.\n");
-        }
-      }
+      WritePolicies(name);
+      if (near_.back().listing.rule.text == name) return;
     }
   }
 
  private:
-  // Whether `holds` for a listing on `host` or a parent that covers `host`.
-  template <typename Holds>
-  bool AnyBlockOn(std::string_view host, const Holds& holds) const {
-    for (std::string_view name = host; !name.empty(); TakeUntil(name, '.')) {
-      const auto found = blocks_.find(name);
-      if (found == blocks_.end()) continue;
-      for (const Selection::Block& block : found->second) {
-        const rule::ListingView listing = selection_.listings[block.index];
-        if ((name == host || listing.rule.scope != Scope::kHostOnly) &&
-            holds(listing, block.has_exception)) {
-          return true;
-        }
+  struct Name {
+    absl::InlinedVector<Selection::Block, 1> blocks;
+    bool is_written = false;
+  };
+  struct Near {
+    rule::ListingView listing;
+    bool has_exception;
+  };
+
+  void WritePolicies(std::string_view name) {
+    // No rule names the label "*", so it stands for all that none names.
+    const std::string wildcard = Concat("*.", name);
+    const bool is_below_block = near_.back().listing.rule.text != name;
+    for (const std::string_view owner : {name, std::string_view(wildcard)}) {
+      if (IsBlocked(owner)) {
+        write_(Concat(owner, " CNAME .\n"));
+      } else if (is_below_block) {
+        write_(Concat(owner, " CNAME rpz-passthru.\n"));
       }
     }
-    return false;
   }
 
-  bool IsBelowBlock(std::string_view name) const {
-    return AnyBlockOn(name, [name](const rule::ListingView& listing, bool) {
-      return listing.rule.text != name;
+  // Whether every page of `host` is.
+  bool IsBlocked(std::string_view host) const {
+    return std::ranges::any_of(near_, [&](const Near& near) {
+      bool stands = rule::Covers(near.listing.rule, {host, "", {}});
+      if (!stands || !near.has_exception) return stands;
+      selection_.allows.ForEachOverriding(
+          near.listing, {host, Scope::kHostOnly},
+          [&stands](const rule::ListingView&) { return stands = false; });
+      return stands;
     });
   }
 
-  // Whether every page of `host` is. No rule names the label "*", so it stands
-  // for all the others that none names.
-  bool IsBlocked(std::string_view host) const {
-    return AnyBlockOn(
-        host, [&](const rule::ListingView& listing, bool has_exception) {
-          bool stands = true;
-          if (!has_exception) return stands;
-          selection_.allows.ForEachOverriding(
-              listing, {host, Scope::kHostOnly},
-              [&stands](const rule::ListingView&) { return stands = false; });
-          return stands;
-        });
-  }
-
   const Selection& selection_;
-  absl::flat_hash_map<std::string_view,
-                      absl::InlinedVector<Selection::Block, 1>>
-      blocks_;
-  absl::flat_hash_set<std::string_view> written_;
+  const Write& write_;
+  absl::flat_hash_map<absl::string_view, Name> names_;
+  // The blocks that cover the name in hand, the nearest first.
+  std::vector<Near> near_;
 };
 
 void WriteZone(const Selection& selection, const Write& write) {
@@ -115,12 +120,11 @@ void WriteZone(const Selection& selection, const Write& write) {
       "$TTL 300\n"
       "@ SOA localhost. root.localhost. 1 3600 600 604800 300\n"
       "@ NS localhost.\n");
-  Zone zone(selection);
+  Zone zone(selection, write);
   for (const Rule& allow : selection.exceptions) {
-    zone.Add(rule::HostOf(allow.Anchor()), write);
+    zone.Add(rule::HostOf(allow.Anchor()));
   }
-  ForEachRule(selection,
-              [&](const Rule& rule, bool) { zone.Add(rule.text, write); });
+  ForEachRule(selection, [&](const Rule& rule, bool) { zone.Add(rule.text); });
 }
 
 }  // namespace
