@@ -32,6 +32,7 @@ rule::Hold HoldFor(Danger danger) {
 bool HasUndecodedBytes(std::string_view text) {
   for (size_t i = 0; i < text.size();) {
     UChar32 code = 0;
+    // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the macro is ICU's.
     U8_NEXT_OR_FFFD(text, i, text.size(), code);
     if (code == 0xFFFD || code == 0x1A) return true;
   }

@@ -12,6 +12,7 @@ namespace {
 enum Detail : uint8_t { kThreat, kReference, kFirstSeen, kExpires, kBrand };
 
 // By Detail, the best first, with no regard to case or punctuation.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 constexpr std::string_view kNames[] = {
     "threat threatname malwareprintable malware malwarefamily family "
     "threattype threattypes classification title eventinfo category "
@@ -25,6 +26,7 @@ constexpr std::string_view kNames[] = {
     "expirationdate expirationdatetime validuntil",
     "target",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 bool IsPlaceholder(std::string_view cell) {
   return IsOneOf(cell, {"", "-", "none", "null", "n/a", "unknown",

@@ -239,12 +239,13 @@ void Document::Take(std::string_view entry, Style style, Topic topic) {
 
 absl::Status Document::Finish() const {
   if (sure_entries_ > 0 || doubtful_links_ == 0 ||
-      other_lines_ <= doubtful_links_ || !feed_.options.format.empty()) {
+      other_lines_ <= (genre_ == Genre::kProse ? 0 : doubtful_links_) ||
+      !feed_.options.format.empty()) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(
       "yields only a link among other text, which looks like a citation; if it "
-      "is an entry, give --format plain");
+      "is an entry, name the format with --format");
 }
 
 }  // namespace urlsieve::feed

@@ -27,10 +27,17 @@ bool SaysFailure(std::string_view key, std::string_view value) {
   if (IsErrorKey(key)) {
     return !value.empty() && !IsOff(value) && !IsOneOf(value, {"ok", "none"});
   }
+  if (IsNamed(key, "querystatus")) return value != "ok";
   if (IsNamed(key, "success ok")) return IsOff(value);
-  static const io::Regex kFailure(R"(^([45]\d\d|error|fail|failed|failure)$)");
+  static const io::Regex kFailure(
+      R"(^([45]\d\d|error|fail|failed|failure|denied|forbidden|unauthori[sz]ed)$)");
   return IsNamed(key, "status statuscode code result") &&
          kFailure.Matches(value);
+}
+
+absl::Status ServersMessage(std::string_view complaint) {
+  return absl::InvalidArgumentError(
+      Concat("is a server's message, not a feed (", complaint, ")"));
 }
 
 }  // namespace
@@ -41,6 +48,10 @@ absl::Status RecordReader::ReadDocuments(io::TreeReader& tree) {
     held_.Deliver(feed_.sink);
   }
   URLSIEVE_TRY(tree.status());
+  // Among other records, one with an error is only a note on its entry.
+  if (records_ == 1 && !first_complaint_.empty()) {
+    status_.Update(ServersMessage(first_complaint_));
+  }
   return status_;
 }
 
@@ -131,6 +142,7 @@ RecordReader::Found RecordReader::ReadObject(io::TreeReader& tree,
                                              const Place& place) {
   Object& object = objects_[place.depth];
   object.Reset(tree.line());
+  records_ += place.is_record ? 1 : 0;
   const size_t first_nested = held_.size();
   Found nested;
   for (Token token; status_.ok() && (token = tree.Next()) != Token::kEnd;) {
@@ -159,8 +171,7 @@ RecordReader::Found RecordReader::ReadObject(io::TreeReader& tree,
   if (!tree.status().ok() || !status_.ok()) return {};
   if (place.depth == 0 && !place.is_record && !object.complaint.empty() &&
       (object.has_failed || !nested.lists)) {
-    status_ = absl::InvalidArgumentError(
-        Concat("is a server's message, not a feed (", object.complaint, ")"));
+    status_ = ServersMessage(object.complaint);
     return {};
   }
   return {.entries = Settle(object, place, nested, first_nested),
@@ -182,6 +193,10 @@ void RecordReader::Object::Reset(uint64_t first_line) {
 void RecordReader::ReadMember(const io::TreeReader& tree, const Key& key,
                               const Place& place, Object& object) {
   const std::string_view value = Trim(tree.text());
+  if (place.depth == 1 && place.is_record && records_ == 1 &&
+      IsErrorKey(tree.key()) && SaysFailure(tree.key(), value)) {
+    first_complaint_ = Concat(tree.key(), ": ", value.substr(0, 80));
+  }
   if (place.depth == 0 && !place.is_record) {
     const bool fails = SaysFailure(tree.key(), value);
     if (fails || IsNamed(tree.key(), "message msg detail")) {
@@ -238,7 +253,7 @@ bool RecordReader::Settle(const Object& object, const Place& place,
   if (reader == nullptr) return false;
   if (may_have_own) {
     const std::span<const Finding> own = reader->Read(object.cells);
-    const bool is_entry = IsEntry(own[0].text);
+    const bool is_entry = own[0].is_entry() || IsEntry(own[0].text);
     if (is_entry && nested.names && HasScheme(own[0].text)) {
       status_ = absl::InvalidArgumentError(Concat(
           "line ", object.line,

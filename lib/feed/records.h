@@ -103,6 +103,8 @@ class RecordReader {
 
   Feed& feed_;
   absl::Status status_;
+  uint64_t records_ = 0;
+  std::string first_complaint_;  // Of the first record.
   HeldFindings held_;
   std::array<Object, io::TreeReader::kMaxDepth> objects_;  // By depth.
   absl::flat_hash_map<std::string, Key> keys_;

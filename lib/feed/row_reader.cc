@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/words.h"
+#include "feed/dns_names.h"
 #include "feed/entry.h"
 #include "feed/file_names.h"
 #include "feed/reasons.h"
@@ -23,7 +24,10 @@ bool NamesAUse(std::string_view type) {
 
 bool CellEntries(std::string_view cell,
                  std::vector<std::string_view>& entries) {
-  if (SplitEntries(cell, entries)) return true;
+  // A report may quote the hosts file that malware writes.
+  if (SplitEntries(cell, entries)) {
+    return entries.size() == 1 || !IsNullAddress(entries[0]);
+  }
   const size_t note = std::min(cell.find('|'), cell.find(" ("));
   return note != cell.npos && SplitEntries(cell.substr(0, note), entries);
 }
@@ -113,8 +117,9 @@ void RowReader::ReadCell(std::string_view cell, Cells cells,
 RowType RowReader::TypeOfRow(Cells cells) {
   const std::string_view cell = CellAt(cells, schema_.type);
   if (cell.empty()) return RowType::kUnknown;
+  if (cell == last_type_.first) return last_type_.second;
   const auto known = known_types_.find(ToAbsl(cell));
-  if (known != known_types_.end()) return known->second;
+  if (known != known_types_.end()) return (last_type_ = *known).second;
   const RowType type = ClassifyType(cell);
   if (known_types_.size() < 1000 && cell.size() < 100) {
     known_types_.emplace(cell, type);

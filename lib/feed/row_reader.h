@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -42,6 +43,7 @@ class RowReader {
   StandingColumns standing_;
   DetailColumns details_;
   absl::flat_hash_map<std::string, RowType> known_types_;
+  std::pair<std::string, RowType> last_type_;
   std::vector<std::string_view> entries_;
   std::vector<Finding> findings_;
   std::string range_;

@@ -53,6 +53,13 @@ TEST(Tables, TakeEachColumnThatListsSomething) {
        "csv: a.test"},
       {"ips: |\n  192.0.2.1\n  oops\n  192.0.2.2\n",
        "yaml: 192.0.2.1 192.0.2.2"},
+      {"type,value\ndomain,a.test\nedit,\"0.0.0.0 b.test\n0.0.0.0 c.test\n"
+       "0.0.0.0 d.test\n0.0.0.0 e.test\n0.0.0.0 f.test\n0.0.0.0 g.test\n\"\n"
+       "hostname,h.test\n",
+       "memory: as csv, most of its entries are not understood: 6 of 8 (line "
+       "3: "
+       "not understood); choose with --format, or --accept-unread accepts "
+       "that"},
       {"a.test\n", "csv: a.test", {.format = "csv"}},
   });
 }
@@ -127,6 +134,10 @@ TEST(Refusals, NameWhatIsNoFeed) {
       {"```\n[{\"url\": \"a.test\"}]\n```\n",
        "is json inside a Markdown code fence"},
       {"<html>\nhttps://v.test/login\n", "is a web page", {.format = "plain"}},
+      {R"({"query_status": "no_key", "url": "https://v.test/"})", message},
+      {R"([{"error": "denied", "url": "https://v.test/"}])", message},
+      {"# Loader\nhttps://v.test/post\n## Hashes\n- 00\n",
+       "looks like a citation"},
       {"rule x {\n strings: $a = \"a.test\"\n condition: $a\n}", "YARA"},
       {R"({"message": "Too many requests", "ip": "192.0.2.1"})", message},
       {R"({"errors": [{"url": "https://v.test/docs"}]})", message},

@@ -7,10 +7,10 @@
 
 namespace urlsieve::feed {
 
-// Sets `entries` to what an Adblock filter lists, given the filter without its
+// Sets `entries` to what an Adblock filter lists, given its text without its
 // "@@" and its options. Both are empty if no rule can say it, and the second if
 // one is enough.
-void TranslateAdblockPattern(std::string_view pattern, bool match_case,
+void TranslateAdblockPattern(std::string_view text, bool match_case,
                              std::array<std::string, 2>& entries);
 
 }  // namespace urlsieve::feed

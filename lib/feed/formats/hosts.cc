@@ -6,6 +6,7 @@
 #include "feed/dns_names.h"
 #include "feed/entry.h"
 #include "feed/lines.h"
+#include "feed/table.h"
 
 namespace urlsieve::feed {
 namespace {
@@ -33,11 +34,19 @@ std::string_view FindSinkhole(const Sample& sample) {
   return {};
 }
 
+// A table may quote a hosts file in one of its cells.
+bool StartsAsTable(const Sample& sample) {
+  if (!AddressOf(sample.lines[0]).empty()) return false;
+  const std::optional<TableFit> table = FindTable(sample);
+  return table && table->certain;
+}
+
 bool Recognizes(const Sample& sample) {
   const auto blocks = [](auto& line) { return IsNullAddress(AddressOf(line)); };
   return sample.Mostly([](auto& line) { return !AddressOf(line).empty(); }) &&
          (std::ranges::any_of(sample.lines, blocks) ||
-          !FindSinkhole(sample).empty());
+          !FindSinkhole(sample).empty()) &&
+         !StartsAsTable(sample);
 }
 
 absl::Status Read(Feed& feed) {
