@@ -155,6 +155,7 @@ TEST(Refusals, NameWhatIsNoFeed) {
 }
 
 TEST(Refusals, ALastRecordThatIsIncomplete) {
+  // NOLINTBEGIN(bugprone-suspicious-missing-comma)
   for (const char* text : {
            "id,url,note\n1,http://a.test/x,y\n2,http://files.te",
            "id,url\n1,\"http://a.test/x\"\n2,\"http://files.test/",
@@ -172,6 +173,7 @@ TEST(Refusals, ALastRecordThatIsIncomplete) {
        }) {
     ExpectRefused({{text, "as a cut download does"}});
   }
+  // NOLINTEND(bugprone-suspicious-missing-comma)
 }
 
 }  // namespace

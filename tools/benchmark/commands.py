@@ -128,6 +128,7 @@ def measure(programs: Path) -> dict[str, float]:
     }
     for name in FORMATS:
         commands[f"compile/{name}"] = ([urlsieve, "compile", name, "-o", f"{name}.db"], name)
+    commands["compile/category"] = ([urlsieve, "compile", "domains", "urls", "-o", "c.db"], "list")
     if shutil.which("squidGuard"):
         squidguard = ["squidGuard", "-c", "./squidguard.conf"]
         commands["compile/squidguard"] = ([*squidguard, "-C", "all"], "list")
@@ -151,5 +152,7 @@ def measure(programs: Path) -> dict[str, float]:
     for name in commands:
         figures[name] = statistics.median(each[name][0] for each in rounds)
         figures[f"{name}/MiB"] = statistics.median(each[name][1] for each in rounds)
-    figures["compile/slowest_format"] = max(figures[f"compile/{name}"] for name in FORMATS)
+    figures["compile/slowest_format"] = max(
+        figures[f"compile/{name}"] for name in [*FORMATS, "category"]
+    )
     return figures
