@@ -186,7 +186,8 @@ TEST_F(CApiTest, ErrorsHaveACodeAndNameTheCause) {
 }
 
 TEST_F(CApiTest, ReloadsAndKeepsOverrides) {
-  const urlsieve_feed_options allow = {true, "desk", nullptr, nullptr};
+  const urlsieve_feed_options allow = {true,  "desk", nullptr, nullptr,
+                                       false, false,  false};
   EXPECT_WORKS(urlsieve_compiler_add_rule(compiler_, "new.example/ok", &allow));
   EXPECT_FAILS(urlsieve_compiler_add_rule(compiler_, "word", nullptr),
                URLSIEVE_BAD_INPUT, "word");
@@ -258,7 +259,8 @@ TEST_F(CApiTest, CompilesFeedsAndReports) {
   const std::string list = dir_.Write("list", "a.example\nb.example\nword\n");
   const char* const path = list.c_str();
   const std::string table = "first,second\nc.example,a.example\n";
-  const urlsieve_feed_options second = {false, "table", nullptr, "second"};
+  const urlsieve_feed_options second = {false, "table", nullptr, "second",
+                                        false, false,   false};
   EXPECT_WORKS(urlsieve_compiler_add_files(compiler_, &path, 1, nullptr));
   EXPECT_WORKS(urlsieve_compiler_add_text(compiler_, table.data(), table.size(),
                                           &second));
@@ -280,7 +282,8 @@ TEST_F(CApiTest, CompilesFeedsAndReports) {
 }
 
 TEST_F(CApiTest, AGuardRefusesUnlessLifted) {
-  const urlsieve_feed_options stays = {false, "block", nullptr, nullptr};
+  const urlsieve_feed_options stays = {false, "block", nullptr, nullptr,
+                                       false, false,   false};
   EXPECT_WORKS(urlsieve_compiler_add_rule(compiler_, "a.example", &stays));
   EXPECT_FAILS(urlsieve_compiler_write(compiler_, path_.c_str()),
                URLSIEVE_REFUSED, "allow: dropped");
