@@ -76,9 +76,19 @@ TEST(Misp, NeedsWhereWhenToIdsIsOffThroughout) {
                {.where = {"to_ids=false"}}}});
 }
 
+TEST(Yaml, AnItemMayStartWithALoneDash) {
+  EXPECT_EQ(
+      Summary(
+          "-\n  url: a.test\n  subcategory: Wallet.test\n-\n  url: b.test\n"),
+      "yaml: a.test b.test");
+}
+
 TEST(Suricata, ListsWhatIsAllThatARuleAsksFor) {
   const std::string more = "(asks for more than a name, URL or address)";
   const std::pair<std::string, std::string> cases[] = {
+      {R"(alert udp any any -> any 53 (content:"|01 00 00 01 00 00 00 00 00 00|"; )"
+       R"(depth:10; offset:2; content:"|01|a|04|test|00|"; nocase; distance:0;))",
+       "a.test"},
       {R"(alert tls any any -> any any (tls.sni; content:"a.test"; sid:1;))",
        "a.test"},
       {R"(alert http any any -> any any (content:"a.test"; http_host; )"

@@ -78,12 +78,27 @@ void DecodeContent(std::string_view text, std::string& out) {
   }
 }
 
+// The name that bytes of a DNS message spell, each label after its size; or
+// nothing.
+std::string NameOnTheWire(std::string_view bytes) {
+  ConsumeSuffix(bytes, std::string_view("\0", 1));
+  std::string name;
+  while (!bytes.empty()) {
+    const size_t size = static_cast<uint8_t>(bytes[0]);
+    if (size == 0 || size >= bytes.size()) return "";
+    name.append(name.empty() ? "" : ".").append(bytes.substr(1, size));
+    bytes.remove_prefix(1 + size);
+  }
+  return IsHostName(name) ? name : "";
+}
+
 enum class Buffer : uint8_t { kOther, kHost, kPath, kMethod };
 
 struct Keyword {
   enum class Does : uint8_t {
     kNarrow,   // It asks for something that no rule of ours can.
     kNothing,  // Nothing to which name, URL or address is listed.
+    kPlace,    // Where in a packet a content is.
     kContent,
     kMessage,
     kReference,
@@ -103,6 +118,7 @@ Keyword Classify(std::string_view name, std::string_view value) {
          "fast_pattern dotprefix isdataat priority target flags threshold tag "
          "to_lowercase",
          {Does::kNothing}},
+        {"offset distance", {Does::kPlace}},
         {"content", {Does::kContent}},
         {"msg", {Does::kMessage}},
         {"reference", {Does::kReference}},
@@ -160,6 +176,7 @@ class Rules {
     contents_.clear();
     names_.clear();
     values_.clear();
+    has_place_ = false;
     Buffer buffer = Buffer::kOther;
     bool understood = true;
     while (!options.empty()) {
@@ -174,6 +191,8 @@ class Rules {
       if (does == Does::kContent) {
         contents_.push_back({buffer, Unquote(value)});
         understood &= value.starts_with('"');
+      } else if (does == Does::kPlace) {
+        has_place_ = true;
       } else if (does == Does::kMessage) {
         finding.details.threat = Unquote(value);
       } else if (does == Does::kReference) {
@@ -205,6 +224,7 @@ class Rules {
     TakeOperand(header);  // Its port.
     if (!IsOneOf(TakeWord(header), {"->", "<>", "=>"})) return false;
     const std::string_view destination = TakeOperand(header);
+    const bool is_dns = TakeOperand(header) == "53";
 
     Finding finding;
     const bool understood = ReadOptions(rule.substr(open + 1), finding);
@@ -218,12 +238,14 @@ class Rules {
     } else if (action == "pass" && !feed_.options.overrides() &&
                !feed_.where.Overrules("action")) {
       finding.skip = kAllowed;
+    } else if (understood && is_dns && sides == 0 && FindQueriedName()) {
+      finding.text = entry_;
     } else if (!has_host && sides == 0) {
       finding.skip = {"a signature on other fields than a host"};
     } else if (understood && sides == 1 && contents_.empty()) {
       TakeAddresses(IsLiteral(source) ? source : destination, finding);
       return true;
-    } else if (understood && sides == 0 && JoinContents()) {
+    } else if (understood && !has_place_ && sides == 0 && JoinContents()) {
       finding.text = entry_;
     } else {
       finding.skip = {"asks for more than a name, URL or address", true};
@@ -242,6 +264,21 @@ class Rules {
       finding.skip = IsAddressEntry(finding.text) ? Reason() : kNotUnderstood;
       feed_.sink.Take(finding);
     }
+  }
+
+  // Sets entry_ if the contents are a name in a raw DNS query, and at most the
+  // header that all ordinary queries have.
+  bool FindQueriedName() {
+    constexpr std::string_view kQueryHeader("\1\0\0\1\0\0\0\0\0\0", 10);
+    entry_.clear();
+    for (const Content& content : contents_) {
+      DecodeContent(content.text, path_);
+      if (path_ == kQueryHeader) continue;
+      if (content.buffer != Buffer::kOther || !entry_.empty()) return false;
+      entry_ = NameOnTheWire(path_);
+      if (entry_.empty()) return false;
+    }
+    return !entry_.empty();
   }
 
   // Sets entry_ from one whole host, and one path if there is that.
@@ -269,6 +306,7 @@ class Rules {
   Feed& feed_;
   std::string joined_;  // The lines so far of a rule that goes on.
   std::vector<Content> contents_;
+  bool has_place_ = false;
   std::vector<std::string_view> names_;
   std::vector<std::string_view> values_;
   std::string entry_;

@@ -13,7 +13,9 @@ namespace {
 // capitals or spaces, and their bullets are sentences.
 bool Recognizes(const Sample& sample) {
   if (sample.lines.empty()) return false;
-  const std::string_view first = sample.lines[0];
+  // An item may start with a dash on a line of its own.
+  const std::string_view first =
+      sample.lines[sample.lines[0] == "-" && sample.lines.size() > 1 ? 1 : 0];
   if (first.find(':') == first.npos && first != "---" && first[0] != '%') {
     return false;
   }
