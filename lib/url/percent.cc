@@ -34,7 +34,8 @@ std::string DecodeOnce(std::string_view text) {
     if (text[i] == '%' && i + 2 < text.size() &&
         absl::ascii_isxdigit(text[i + 1]) &&
         absl::ascii_isxdigit(text[i + 2])) {
-      decoded += HexValue(text[i + 1]) * 16 + HexValue(text[i + 2]);
+      decoded +=
+          static_cast<char>(HexValue(text[i + 1]) * 16 + HexValue(text[i + 2]));
       i += 2;
     } else {
       decoded += text[i];

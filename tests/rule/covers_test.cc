@@ -5,6 +5,7 @@
 #include <deque>
 #include <random>
 
+#include "absl/strings/str_cat.h"
 #include "rule/parse.h"
 #include "rule/pattern_set.h"
 #include "rule/string_search.h"
@@ -81,9 +82,9 @@ TEST_F(Rules, ContainAndOverlapAsTheirUrlsShow) {
     for (const std::string tail : {"", "/x", "/X", "/xy", "/x/y", "/x?", "/x?q",
                                    "/x?q&r", "?q", "/x*"}) {
       rules.push_back(Read(host + tail));
-      rules.push_back(Read("=" + host + tail));
+      rules.push_back(Read(absl::StrCat("=", host, tail)));
       urls.push_back(host + tail);
-      if (host[0] != '1') urls.push_back("z." + host + tail);
+      if (host[0] != '1') urls.push_back(absl::StrCat("z.", host, tail));
     }
   }
   size_t nested = 0;
@@ -130,6 +131,7 @@ TEST(StringSearch, MissesNoString) {
   testing::ForEachVectorTarget([&] {
     for (int round = 0; round < 500; ++round) {
       std::vector<StringSearch::Item> items;
+      items.reserve(30);
       for (uint32_t id = 0; id < 30; ++id) {
         items.push_back(
             {text_of(4 + random() % 7), random() % 4 < round % 5U, false, id});

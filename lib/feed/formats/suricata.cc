@@ -238,15 +238,15 @@ class Rules {
     } else if (action == "pass" && !feed_.options.overrides() &&
                !feed_.where.Overrules("action")) {
       finding.skip = kAllowed;
-    } else if (understood && is_dns && sides == 0 && FindQueriedName()) {
+    } else if (understood && sides == 0 &&
+               ((is_dns && FindQueriedName()) ||
+                (has_host && !has_place_ && JoinContents()))) {
       finding.text = entry_;
     } else if (!has_host && sides == 0) {
       finding.skip = {"a signature on other fields than a host"};
     } else if (understood && sides == 1 && contents_.empty()) {
       TakeAddresses(IsLiteral(source) ? source : destination, finding);
       return true;
-    } else if (understood && !has_place_ && sides == 0 && JoinContents()) {
-      finding.text = entry_;
     } else {
       finding.skip = {"asks for more than a name, URL or address", true};
     }
