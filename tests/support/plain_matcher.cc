@@ -358,7 +358,6 @@ PlainMatcher::Answer PlainMatcher::Check(const std::string& url) const {
   });
 
   Answer answer;
-  if (threats.empty() && parsed.LooksLikeProse()) return {Verdict::kInvalid};
   std::array<size_t, 3> best{};
   for (const Rule* threat : threats) {
     const Statement& says = threat->says;
@@ -397,6 +396,8 @@ PlainMatcher::Answer PlainMatcher::Check(const std::string& url) const {
       answer.rules = inner.rules;
     }
   }
+  if (answer.listings.empty() && parsed.LooksLikeProse())
+    return {Verdict::kInvalid};
   return answer;
 }
 
