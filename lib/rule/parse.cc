@@ -78,7 +78,10 @@ absl::Status RestoreWildcards(size_t count, std::string& text) {
   text.erase(repeats.begin(), repeats.end());
   for (std::string_view rest = HostOf(text); !rest.empty();) {
     const std::string_view label = TakeUntil(rest, '.');
-    if (label.starts_with("xn--") && label.find(kWildcard) != label.npos) {
+    // One that cannot be mapped keeps its bytes, escaped.
+    const bool is_international =
+        label.starts_with("xn--") || label.find('%') != label.npos;
+    if (is_international && label.find(kWildcard) != label.npos) {
       return Refusal("a * in an international label");
     }
   }
@@ -87,6 +90,21 @@ absl::Status RestoreWildcards(size_t count, std::string& text) {
     text.resize(text.size() - 2);
   }
   return absl::OkStatus();
+}
+
+// Drops the first labels while they are a lone star, which marks a scope.
+bool DropLeadingStars(std::string& text) {
+  std::string_view rest = text;
+  while (rest.starts_with("#.") || rest.starts_with("*."))
+    rest.remove_prefix(2);
+  if (rest.size() == text.size()) return false;
+  text.erase(0, text.size() - rest.size());
+  // What is left may spell an address.
+  const std::string_view host = HostOf(text);
+  if (const auto address = url::ParseIpv4(host)) {
+    text.replace(0, host.size(), url::ToString(*address));
+  }
+  return true;
 }
 
 // Leaves the canonical text in `text`. A marked scope is kSuffix so far.
@@ -102,16 +120,6 @@ absl::StatusOr<Parsed> ParseUrl(std::string_view entry, Scope scope,
   URLSIEVE_TRY(parsed.Parse(entry));
   URLSIEVE_TRY(CheckIsEntry(parsed, scope));
   text = parsed.host();
-  if (std::string_view host = parsed.host(); ConsumePrefix(host, "*.")) {
-    // What is left may spell an address.
-    URLSIEVE_TRY(url::CanonicalizeHost(host, text));
-    scope = Scope::kSuffix;
-  }
-  // Such a rule would match nothing that was meant, and read back as another.
-  if (text.starts_with('=') || text.find('*') != text.npos) {
-    return Refusal("a * or = in the host of a full URL");
-  }
-
   std::string_view path = parsed.paths().resolved;
   ConsumeSuffix(path, "/");
   text += path;
@@ -125,9 +133,10 @@ absl::StatusOr<Parsed> ParseUrl(std::string_view entry, Scope scope,
     narrowing = Narrowing::kRootPage;
   }
   if (wildcards > 0) URLSIEVE_TRY(RestoreWildcards(wildcards, text));
-  while (text.starts_with("#.")) {
-    text.erase(0, 2);
-    scope = Scope::kSuffix;
+  if (DropLeadingStars(text)) scope = Scope::kSuffix;
+  // Such a rule would match nothing that was meant, and read back as another.
+  if (text.starts_with('=') || HostOf(text).find('*') != text.npos) {
+    return Refusal("a * or = in the host of a full URL");
   }
   if (text == "#") return Refusal("a pattern that covers every URL");
   if (text.size() > kMaxRuleBytes) {

@@ -2,6 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "base/words.h"
+#include "url/defang.h"
 
 namespace urlsieve::rule {
 
@@ -58,17 +59,19 @@ void Rule::AppendTo(std::string& out) const {
   }
   if (scope == Scope::kHostOnly) out += '=';
   if (scope == Scope::kSuffix) out += "*.";
+  const size_t host = out.size();
   if (!is_pattern() && text.find('*') == text.npos) {
     out += text;
-    return;
-  }
-  for (const char c : text) {
-    if (c == '*') {
-      out += "%2A";
-    } else {
-      out += c == kWildcard ? '*' : c;
+  } else {
+    for (const char c : text) {
+      if (c == '*') {
+        out += "%2A";
+      } else {
+        out += c == kWildcard ? '*' : c;
+      }
     }
   }
+  url::EscapeDefangMarks(out, host);
 }
 
 std::string Rule::ToString() const {

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "base/strings.h"
+#include "url/percent.h"
 
 namespace urlsieve::url {
 namespace {
@@ -42,6 +43,23 @@ std::string Refang(std::string_view url) {
     restored.replace(0, 4, "http");
   }
   return restored;
+}
+
+void EscapeDefangMarks(std::string& text, size_t host) {
+  static constexpr ByteSet kHostEnds("/?");
+  static constexpr Escaper kEscaper(kDefangOpeners);
+  const std::string_view all = std::string_view(text).substr(host);
+  const std::string_view name = all.substr(0, kHostEnds.Find(all));
+  if (!HasDefangMark(name)) return;
+  std::string escaped;
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (DefangMarkAt(name.substr(i)) != nullptr) {
+      kEscaper.Append(name.substr(i, 1), escaped);
+    } else {
+      escaped += name[i];
+    }
+  }
+  text.replace(host, name.size(), escaped);
 }
 
 std::string DefangedOrPlainRegex(std::string_view meaning) {

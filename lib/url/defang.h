@@ -40,6 +40,10 @@ void AppendRefanged(std::string_view text, std::string& out);
 // The same for a whole URL, whose scheme may be "hxxp" or "hxxps".
 URLSIEVE_INTERNAL std::string Refang(std::string_view url);
 
+// Escapes each mark in the canonical host that starts at `host` in `text`, so
+// that the text reads back as the same host. "a%28.)b" and "a(..)b" give one.
+URLSIEVE_INTERNAL void EscapeDefangMarks(std::string& text, size_t host);
+
 // A regular expression for the marks that have this meaning, and for itself.
 URLSIEVE_INTERNAL std::string DefangedOrPlainRegex(std::string_view meaning);
 

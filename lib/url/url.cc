@@ -5,6 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "base/status.h"
 #include "url/address.h"
+#include "url/defang.h"
 #include "url/host.h"
 #include "url/path.h"
 #include "url/quick_check.h"
@@ -82,9 +83,11 @@ bool Url::LooksLikeProse() const {
 }
 
 std::string Url::ToString() {
+  std::string host(host_);
+  EscapeDefangMarks(host, 0);
   return Concat(
       raw_.scheme.empty() ? "http" : absl::AsciiStrToLower(ToAbsl(raw_.scheme)),
-      "://", host_, paths().resolved, query() ? "?" : "", query().value_or(""));
+      "://", host, paths().resolved, query() ? "?" : "", query().value_or(""));
 }
 
 }  // namespace url

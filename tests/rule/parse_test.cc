@@ -33,6 +33,7 @@ TEST(Entries, BecomeRulesThatReadBackAsThemselves) {
       {"http://intranet/a", "*.intranet/a"},
       {"*.192.0.2.1", "192.0.2.1"},
       {"http://*.0xc0.0.513/", "192.0.2.1"},
+      {"**.0xc0.0.513/a", "192.0.2.1/a"},
       {"192.0.2.1/32", "192.0.2.1"},
       {"192.0.2.63/1", "192.0.2.63/1"},
       {"http://192.0.2.0/24", "=192.0.2.0/24"},
@@ -48,6 +49,7 @@ TEST(Entries, BecomeRulesThatReadBackAsThemselves) {
       {"http://a.example/*", "a.example"},
       {"http://a.example/a*b/*", "a.example/a%2Ab"},
       {"http://a.example/a*", "a.example/a%2A"},
+      {"a(..)b.example/(.)", "a%28.)b.example/(.)"},
       {"a.example/%2A/*.exe", "a.example/%2A/*.exe"},
       {R"(/^https?:.*\.exe$/)", R"(/^https?:.*\.exe$/)"}};
   for (const auto& [entry, rule] : examples) {
@@ -71,6 +73,8 @@ TEST(Entries, ThatNobodyMeantAreRefused) {
       {"*bold*", "a word with no dot"},
       {"*/*", "a pattern that covers every URL"},
       {"bü*.example", "a * in an international label"},
+      {"b%FF*.example", "a * in an international label"},
+      {"**.=a.example", "a * or = in the host of a full URL"},
       {"/gate/", "a path with no host"},
       {"/a(b/", "a bad regular expression: missing )"},
       {"/a(?=b)/", "a bad regular expression: invalid perl operator"},

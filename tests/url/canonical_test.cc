@@ -64,6 +64,9 @@ TEST(Canonical, RestoresOnlyWhatNoBrowserOpens) {
       {"http://a.example/b[.]exe", "http://a.example/b[.]exe"},
       {"http://x[.]@a.example/b[.]exe", "http://a.example/b[.]exe"},
       {"hxxp.example", "http://hxxp.example/"},
+      {"a(..)b.example/(.)", "http://a%28.)b.example/(.)"},
+      {"a%28.)b.example/(.)", "http://a%28.)b.example/(.)"},
+      {"a%7Bdot}b(.example", "http://a%7Bdot}b(.example/"},
   });
 }
 

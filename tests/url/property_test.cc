@@ -23,11 +23,11 @@ std::string RandomUrl(std::mt19937& random) {
       "a",   "example", "b-c_d", "0", "12",
       "0x1", ".",       ".",     "/", "abcdefghijklmnopqrstuvwxyz"};
   static const std::vector<std::string> awkward = {
-      "..",     "//",     "\\",     "?",      "#",      "@",
-      ":",      ":80",    "%",      "%2e",    "%2F",    "%25",
-      "41",     "A",      " ",      "\t",     "[",      "]",
-      "[.]",    "::1",    "&",      "\u00DF", "\u00AD", "\u3002",
-      "\uFF05", "\uFF21", "\u0301", "xn--",   "\u2100"};
+      "..",     "//",     "\\",     "?",      "#",      "@",      ":",
+      ":80",    "%",      "%2e",    "%2F",    "%25",    "41",     "A",
+      " ",      "\t",     "[",      "]",      "[.]",    "::1",    "&",
+      "\u00DF", "\u00AD", "\u3002", "\uFF05", "\uFF21", "\u0301", "xn--",
+      "\u2100", "(",      ")",      "(..)"};
   std::string url = starts[random() % starts.size()];
   for (size_t pieces = random() % 14; pieces > 0; --pieces) {
     if (random() % 25 == 0) url += static_cast<char>(random());
