@@ -396,8 +396,10 @@ PlainMatcher::Answer PlainMatcher::Check(const std::string& url) const {
       answer.rules = inner.rules;
     }
   }
-  if (answer.listings.empty() && parsed.LooksLikeProse())
+  if (threats.empty() && parsed.LooksLikeProse() &&
+      answer.verdict != Verdict::kBlocked) {
     return {Verdict::kInvalid};
+  }
   return answer;
 }
 
