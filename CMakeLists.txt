@@ -45,6 +45,17 @@ endif()
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 
+# Most of a build goes into reading these again for each file. Further arguments
+# are more headers.
+function(urlsieve_precompile_headers target)
+  if(PROJECT_IS_TOP_LEVEL)
+    target_precompile_headers(
+      ${target} PRIVATE <absl/status/statusor.h> <absl/strings/str_cat.h>
+      <absl/strings/str_join.h> <algorithm> <chrono> <filesystem> <functional>
+      <map> <memory> <mutex> <optional> <set> <span> <thread> ${ARGN})
+  endif()
+endfunction()
+
 add_subdirectory(lib)
 if(PROJECT_IS_TOP_LEVEL AND CMAKE_CXX_FLAGS MATCHES -fsanitize)
   # The rest takes far longer to optimize than it would save in running.

@@ -22,6 +22,7 @@ function(urlsieve_add_library target alias)
       ${target} PRIVATE
       LINKER:--version-script=${exports},-Bsymbolic-functions,-z,nodelete)
   endif()
+  urlsieve_precompile_headers(${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(
     ${target}

@@ -16,6 +16,12 @@ target_link_libraries(
          PkgConfig::urlsieve_hwy
   PRIVATE PkgConfig::urlsieve_psl ZLIB::ZLIB)
 
+# All test programs share the headers that this one has compiled.
+file(CONFIGURE OUTPUT empty.cc CONTENT "")
+add_executable(test_headers empty.cc)
+target_link_libraries(test_headers PRIVATE test_support GTest::gmock_main)
+urlsieve_precompile_headers(test_headers <gmock/gmock.h> <fstream> <random>)
+
 # Makes the program NAME_tests of the calling folder's sources. Further
 # arguments are libraries.
 function(urlsieve_add_tests name)
@@ -23,6 +29,7 @@ function(urlsieve_add_tests name)
   add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE test_support GTest::gmock_main
                                               ${ARGN})
+  target_precompile_headers(${name}_tests REUSE_FROM test_headers)
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}/ DISCOVERY_MODE
                        PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()

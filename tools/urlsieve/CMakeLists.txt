@@ -6,6 +6,7 @@ find_package(tomlplusplus REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_executable(urlsieve_command ${sources})
 set_target_properties(urlsieve_command PROPERTIES OUTPUT_NAME urlsieve)
+urlsieve_precompile_headers(urlsieve_command <absl/strings/str_format.h>)
 target_include_directories(urlsieve_command PRIVATE . ${PROJECT_SOURCE_DIR}/lib)
 target_compile_definitions(urlsieve_command
                            PRIVATE URLSIEVE_VERSION="${PROJECT_VERSION}")
