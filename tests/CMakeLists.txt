@@ -13,7 +13,7 @@ target_compile_definitions(
 target_link_libraries(
   test_support
   PUBLIC urlsieve::compiler GTest::gmock nlohmann_json::nlohmann_json
-         PkgConfig::urlsieve_hwy
+         PkgConfig::urlsieve_hwy PkgConfig::urlsieve_re2
   PRIVATE PkgConfig::urlsieve_psl ZLIB::ZLIB)
 
 # All test programs share the headers that this one has compiled.

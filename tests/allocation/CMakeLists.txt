@@ -1,5 +1,4 @@
 # A program of its own, since it replaces operator new. So do the sanitizers.
 if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  urlsieve_add_tests(allocation urlsieve::remote absl::strings
-                     PkgConfig::urlsieve_re2)
+  urlsieve_add_tests(allocation urlsieve::remote absl::strings)
 endif()

@@ -1,3 +1,3 @@
-urlsieve_add_tests(c_api urlsieve::remote absl::strings PkgConfig::urlsieve_re2)
+urlsieve_add_tests(c_api urlsieve::remote absl::strings)
 add_dependencies(c_api_tests example_overrides example_screen_c
                  example_screen_cc urlsieve_command)

@@ -1,1 +1,1 @@
-urlsieve_add_tests(compile PkgConfig::urlsieve_psl PkgConfig::urlsieve_re2)
+urlsieve_add_tests(compile PkgConfig::urlsieve_psl)

@@ -1,2 +1,2 @@
-urlsieve_add_tests(fleet urlsieve::remote absl::strings PkgConfig::urlsieve_re2)
+urlsieve_add_tests(fleet urlsieve::remote absl::strings)
 add_dependencies(fleet_tests urlsieve_command)

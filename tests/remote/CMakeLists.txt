@@ -1,3 +1,2 @@
-urlsieve_add_tests(remote urlsieve::remote absl::strings
-                   PkgConfig::urlsieve_re2)
+urlsieve_add_tests(remote urlsieve::remote absl::strings)
 add_dependencies(remote_tests urlsieve_command)

@@ -1,4 +1,4 @@
-urlsieve_add_tests(squid absl::strings PkgConfig::urlsieve_re2)
+urlsieve_add_tests(squid absl::strings)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME squid/RealSquid
          COMMAND Python3::Interpreter -B

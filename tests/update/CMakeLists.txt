@@ -1,2 +1,2 @@
-urlsieve_add_tests(update absl::strings PkgConfig::urlsieve_re2)
+urlsieve_add_tests(update absl::strings)
 add_dependencies(update_tests urlsieve_command)
