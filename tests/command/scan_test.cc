@@ -163,6 +163,15 @@ TEST_F(ScanCommand, LostOutputIsAnError) {
             2);
 }
 
+TEST_F(ScanCommand, EndsWithItsReaderEvenIfSigpipeIsIgnored) {
+  const Outcome outcome = Run(R"(trap '' PIPE
+    yes www.bad.example 2> /dev/null | timeout 60 urlsieve scan -d db | head -1
+    exit ${PIPESTATUS[1]})");
+  EXPECT_THAT(outcome.out, StartsWith("blocked\t"));
+  EXPECT_THAT(outcome.err, HasSubstr("cannot write to standard output"));
+  EXPECT_EQ(outcome.exit_code, 2);
+}
+
 TEST_F(ScanCommand, ClamAvExampleSeesEveryLayerOnEveryScan) {
   if (!std::filesystem::exists(ProgramPath("urlsieve-clamav"))) {
     GTEST_SKIP() << "libclamav is not installed";

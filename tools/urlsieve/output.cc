@@ -109,6 +109,10 @@ std::string WithCommas(uint64_t number) {
   return text;
 }
 
+std::string Counted(uint64_t count, const std::string& thing) {
+  return WithCommas(count) + " " + thing + (count == 1 ? "" : "s");
+}
+
 bool OutputIsTerminal() {
   static const bool is_terminal = isatty(STDOUT_FILENO) != 0;
   return is_terminal;

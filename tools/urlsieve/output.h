@@ -30,6 +30,9 @@ std::string Printable(std::string_view text);
 // "1,234,567".
 std::string WithCommas(uint64_t number);
 
+// "1 file", or "1,234 files".
+std::string Counted(uint64_t count, const std::string& thing);
+
 bool OutputIsTerminal();
 
 // Whether standard output is a terminal, and NO_COLOR is unset.

@@ -2,15 +2,10 @@
 
 #include "absl/strings/str_format.h"
 #include "json.h"
+#include "output.h"
 
 namespace urlsieve::cli {
 namespace {
-
-constexpr size_t kMostBytesHeld = size_t{64} << 20;
-
-std::string Counted(uint64_t count, const std::string& thing) {
-  return WithCommas(count) + " " + thing + (count == 1 ? "" : "s");
-}
 
 std::string Describe(uint64_t files, const ScanNews& totals) {
   return absl::StrFormat("%s, %s, %s: %s blocked", Counted(files, "file"),
@@ -22,64 +17,43 @@ std::string Describe(uint64_t files, const ScanNews& totals) {
 }  // namespace
 
 void ScanReport::Add(const Job& job, ScanNews& news) {
-  std::unique_lock lock(mutex_);
+  printer_.Print(job, news.lines);
+  const std::lock_guard lock(mutex_);
   totals_.bytes += news.bytes;
   totals_.urls += news.urls;
   totals_.blocked += news.blocked;
   totals_.flagged += news.flagged;
   totals_.maybe += news.maybe;
-  advanced_.wait(lock, [&] {
-    return job.number == printing_ || held_bytes_ < kMostBytesHeld;
-  });
-  if (job.number == printing_) {
-    Write(news.lines);
-  } else {
-    held_[job.number].lines += news.lines;
-    held_bytes_ += news.lines.size();
-  }
   news = {};
-  if (progress_.Due()) {
-    progress_.Show(Describe(files_, totals_) + "; at " + job.path);
-  }
+  printer_.ShowProgress(
+      [&] { return Describe(files_, totals_) + "; at " + job.path; });
 }
 
 void ScanReport::End(const Job& job) {
+  printer_.End(job);
   const std::lock_guard lock(mutex_);
   if (job.begin == 0 && !unreadable_.contains(job.path)) ++files_;
-  held_[job.number].ended = true;
-  while (auto next = held_.extract(printing_)) {
-    Write(next.mapped().lines);
-    held_bytes_ -= next.mapped().lines.size();
-    if (!next.mapped().ended) break;
-    ++printing_;
-  }
-  advanced_.notify_all();
-}
-
-void ScanReport::NoteCause(const Result& result) {
-  const std::lock_guard lock(mutex_);
-  progress_.Erase();
-  causes_.Note(result);
 }
 
 void ScanReport::NoteUnreadable(const std::string& path,
                                 const absl::Status& error) {
   const std::lock_guard lock(mutex_);
   if (unreadable_.insert(path).second) {
-    Complain(path, std::string(error.message()));
+    printer_.Complain(path, std::string(error.message()));
   }
 }
 
 void ScanReport::NotePacked(const std::string& path, std::string_view format) {
   const std::lock_guard lock(mutex_);
   if (packed_.insert(path).second) {
-    Complain(path, "could not look into its compressed contents (" +
-                       std::string(format) + "); unpack it and scan those");
+    printer_.Complain(path, "could not look into its compressed contents (" +
+                                std::string(format) +
+                                "); unpack it and scan those");
   }
 }
 
 Exit ScanReport::Close(uint64_t skipped, bool json) {
-  progress_.Erase();
+  printer_.EraseProgress();
   if (json) {
     PrintToStderr(Json::Object({{"files", files_},
                                 {"bytes", totals_.bytes},
@@ -110,18 +84,6 @@ Exit ScanReport::Close(uint64_t skipped, bool json) {
   return totals_.maybe == 0 && unreadable_.empty() && packed_.empty()
              ? Exit::kOk
              : Exit::kError;
-}
-
-void ScanReport::Write(std::string_view lines) {
-  if (lines.empty()) return;
-  progress_.Erase();
-  Print(lines);
-  Flush().IgnoreError();  // The last Flush() fails if any has.
-}
-
-void ScanReport::Complain(const std::string& path, std::string_view message) {
-  progress_.Erase();
-  PrintError(absl::UnavailableError(path + ": " + std::string(message)));
 }
 
 }  // namespace urlsieve::cli

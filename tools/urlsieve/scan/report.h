@@ -1,9 +1,7 @@
 #ifndef URLSIEVE_TOOLS_SCAN_REPORT_H_
 #define URLSIEVE_TOOLS_SCAN_REPORT_H_
 
-#include <condition_variable>
 #include <cstdint>
-#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -11,10 +9,8 @@
 
 #include "absl/status/status.h"
 #include "command.h"
-#include "output.h"
-#include "scan/walker.h"
-#include "urlsieve/scanner.h"
-#include "verdicts.h"
+#include "jobs/printer.h"
+#include "jobs/walker.h"
 
 namespace urlsieve::cli {
 
@@ -28,17 +24,17 @@ struct ScanNews {
   uint64_t maybe = 0;
 };
 
-// All that `scan` prints. Lines come out in the order of the jobs, whichever
-// thread finishes first. Thread-safe.
+// Counts what `scan` finds, and prints it. Thread-safe.
 class ScanReport {
  public:
+  JobPrinter& printer() { return printer_; }
+
   // Takes the news. Waits if too much is held back behind an earlier job.
   void Add(const Job& job, ScanNews& news);
 
   // Every job must be ended.
   void End(const Job& job);
 
-  void NoteCause(const Result& result);
   void NoteUnreadable(const std::string& path, const absl::Status& error);
   void NotePacked(const std::string& path, std::string_view format);
 
@@ -46,26 +42,12 @@ class ScanReport {
   Exit Close(uint64_t skipped, bool json);
 
  private:
-  struct Held {
-    std::string lines;
-    bool ended = false;
-  };
-
-  void Write(std::string_view lines);
-  void Complain(const std::string& path, std::string_view message);
-
+  JobPrinter printer_;
   std::mutex mutex_;
-  std::condition_variable advanced_;
-  uint64_t printing_ = 0;  // The job whose lines go straight out.
-  std::map<uint64_t, Held> held_;
-  size_t held_bytes_ = 0;
-
   ScanNews totals_;
   uint64_t files_ = 0;
   std::set<std::string> unreadable_;
   std::set<std::string> packed_;
-  CauseLog causes_;
-  Progress progress_;
 };
 
 }  // namespace urlsieve::cli

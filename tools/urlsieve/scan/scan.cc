@@ -7,14 +7,14 @@
 #include <memory>
 #include <optional>
 #include <system_error>
-#include <thread>
 #include <vector>
 
 #include "command.h"
+#include "jobs/options.h"
+#include "jobs/walker.h"
 #include "json.h"
 #include "output.h"
 #include "scan/report.h"
-#include "scan/walker.h"
 #include "screening.h"
 #include "urlsieve/scanner.h"
 #include "urlsieve/status_macros.h"
@@ -24,17 +24,9 @@ namespace urlsieve::cli {
 namespace {
 
 constexpr size_t kReadBytes = size_t{512} << 10;
-constexpr uint64_t kMostThreads = 256;
 
 absl::Status LastError() {
   return absl::UnavailableError(std::generic_category().message(errno));
-}
-
-// A spreadsheet would take these for the start of a formula or a quoted field.
-std::string FileField(const std::string& path) {
-  const bool active =
-      path != kStandardInput && path.find_first_of("=+-@\"") == 0;
-  return Printable(active ? "./" + path : path);
 }
 
 // One thread's share of the jobs.
@@ -46,7 +38,10 @@ class Worker {
         scanner_(screener,
                  [this](const Finding& finding) {
                    AddLine(finding);
-                   return true;
+                   if (news_.lines.size() >= JobPrinter::kBatchBytes) {
+                     report_.Add(*job_, news_);
+                   }
+                   return !report_.printer().failed();
                  },
                  {.report_clean = all}) {}
 
@@ -87,7 +82,7 @@ class Worker {
       return std::clamp(offset, job_->begin, job_->end);
     };
     absl::Status status;
-    for (bool wanted = true; wanted;) {
+    for (bool wanted = true; wanted && !report_.printer().failed();) {
       const ssize_t size = read(fd, buffer_.get(), kReadBytes);
       if (size < 0) status = LastError();
       if (size <= 0) break;
@@ -119,7 +114,7 @@ class Worker {
       news_.lines += Json::Object(members).Line();
       return;
     }
-    if (result.verdict == Verdict::kMaybe) report_.NoteCause(result);
+    if (result.verdict == Verdict::kMaybe) report_.printer().NoteCause(result);
     AppendVerdictFields(finding.url, result, news_.lines);
     news_.lines += '\t' + FileField(job_->path) + '\t' +
                    std::to_string(finding.offset) + '\n';
@@ -138,37 +133,25 @@ class Scan : public Command {
  public:
   void Declare(Options& options) override {
     screening_.Declare(options);
-    options.Add("PATH", &paths_,
-                "Files and directories; - or none is standard input");
+    jobs_.Declare(options, "PATH");
     options.Add("--all", &all_, "List the clean URLs too");
-    options.Add("-j,--threads", &threads_, "By default, one for each core");
     options.Add("--stats", &stats_, "Print the counters on standard error");
   }
 
   absl::StatusOr<Exit> Run() override {
-    const uint64_t threads = threads_.value_or(std::clamp<uint64_t>(
-        std::thread::hardware_concurrency(), 1, kMostThreads));
-    if (threads < 1 || threads > kMostThreads) {
-      return absl::InvalidArgumentError("--threads must be from 1 to " +
-                                        std::to_string(kMostThreads));
-    }
-    if (paths_.empty()) paths_.emplace_back(kStandardInput);
-    if (std::ranges::count(paths_, kStandardInput) > 1) {
-      return absl::InvalidArgumentError("standard input is given twice");
-    }
+    URLSIEVE_TRY(jobs_.Settle());
     URLSIEVE_ASSIGN(const Screener screener, screening_.Open());
 
-    Walker walker(paths_);
+    Walker walker(jobs_.paths, [](const std::string&) { return true; });
     ScanReport report;
-    const auto work = [&] {
+    jobs_.RunOnThreads([&] {
       Worker worker(screener, report, all_, json);
-      while (const std::optional<Job> job = walker.Next()) worker.Do(*job);
-    };
-    {
-      std::vector<std::jthread> others;
-      while (others.size() + 1 < threads) others.emplace_back(work);
-      work();
-    }
+      while (!report.printer().failed()) {
+        const std::optional<Job> job = walker.Next();
+        if (!job) break;
+        worker.Do(*job);
+      }
+    });
     // Output that was lost must not pass for a complete list of hits.
     URLSIEVE_TRY(Flush());
     const Exit exit = report.Close(walker.skipped(), json);
@@ -178,9 +161,8 @@ class Scan : public Command {
 
  private:
   ScreeningOptions screening_;
-  std::vector<std::string> paths_;
+  JobOptions jobs_;
   bool all_ = false;
-  std::optional<uint64_t> threads_;
   bool stats_ = false;
 };
 

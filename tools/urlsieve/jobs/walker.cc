@@ -1,11 +1,10 @@
-#include "scan/walker.h"
+#include "jobs/walker.h"
 
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
-#include <functional>
 #include <system_error>
 #include <utility>
 
@@ -16,7 +15,8 @@ constexpr uint64_t kPartBytes = uint64_t{16} << 20;
 
 }  // namespace
 
-Walker::Walker(const std::vector<std::string>& paths) {
+Walker::Walker(const std::vector<std::string>& paths, MayCut may_cut)
+    : may_cut_(std::move(may_cut)) {
   for (const std::string& path : paths) pending_.push_back({path, true});
   std::ranges::reverse(pending_);
   fstat(STDOUT_FILENO, &output_);
@@ -45,12 +45,13 @@ std::optional<Job> Walker::Visit(const Entry& entry) {
     job.error = List(entry.path);
     if (job.error.ok()) return std::nullopt;
   } else if (S_ISREG(file.st_mode)) {
-    // Scanning our own output would find what it has found, without end.
+    // Reading our own output would find what it has found, without end.
     if (file.st_dev == output_.st_dev && file.st_ino == output_.st_ino) {
       ++skipped_;
       return std::nullopt;
     }
-    if (std::cmp_greater(file.st_size, entry.begin + kPartBytes)) {
+    if (std::cmp_greater(file.st_size, entry.begin + kPartBytes) &&
+        (entry.begin > 0 || may_cut_(entry.path))) {
       job.end = entry.begin + kPartBytes;
       pending_.push_back({entry.path, true, job.end});
     }
