@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(
   urlsieve
   VERSION 0.1.0
@@ -15,10 +15,11 @@ if(URLSIEVE_TOOLS AND NOT (URLSIEVE_COMPILER AND URLSIEVE_REMOTE))
                       "To do without it, set URLSIEVE_TOOLS=OFF.")
 endif()
 
+include(CMakeDependentOption)
+
 # These are left to a project that includes this one.
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_SHARED_LIBS "Build shared libraries" OFF)
-  include(CMakeDependentOption)
   # The tests reach into the libraries, which a shared build does not allow.
   cmake_dependent_option(BUILD_TESTING "Build the tests" ON
                          "URLSIEVE_TOOLS;NOT BUILD_SHARED_LIBS" OFF)
@@ -28,19 +29,23 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "urlsieve needs GCC 16 or later. "
+                      "${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}.")
+endif()
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 add_compile_options(-Wall -Wextra -Wshadow)
+# Debian's Abseil includes <ciso646>, which has a #warning.
+add_compile_options(-Wno-cpp)
 # Lets exported functions be inlined, and calls to other libraries be direct.
 add_compile_options(-fno-semantic-interposition -fno-plt)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES ^12)
-  # At -O3 it sees overlapping copies in plain uses of std::string.
-  add_compile_options($<$<CONFIG:Release>:-Wno-restrict>)
-endif()
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)

@@ -23,7 +23,7 @@ function(urlsieve_add_library target alias)
       LINKER:--version-script=${exports},-Bsymbolic-functions,-z,nodelete)
   endif()
   urlsieve_precompile_headers(${target})
-  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_features(${target} PUBLIC cxx_std_23)
   target_include_directories(
     ${target}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_FUNCTION_LIST_DIR}/include>

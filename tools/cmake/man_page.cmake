@@ -1,6 +1,6 @@
 # Writes urlsieve.1 from urlsieve.1.in and the --help of each command:
 #   cmake -DPROGRAM=path/to/urlsieve -P man_page.cmake
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 function(ask variable)
   execute_process(COMMAND ${PROGRAM} ${ARGN} OUTPUT_VARIABLE text

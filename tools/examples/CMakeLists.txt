@@ -1,5 +1,5 @@
 # This also builds on its own, against an installed urlsieve.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(urlsieve_examples LANGUAGES C CXX)
 
 if(NOT TARGET urlsieve::urlsieve)
