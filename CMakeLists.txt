@@ -7,15 +7,17 @@ project(
 
 option(URLSIEVE_COMPILER "Build urlsieve::compiler, which reads feeds" ON)
 option(URLSIEVE_REMOTE "Build urlsieve::remote, which needs libcurl" ON)
+include(CMakeDependentOption)
+cmake_dependent_option(
+  URLSIEVE_UNPACK "Build urlsieve::unpack, which needs GMime and qpdf"
+  ${PROJECT_IS_TOP_LEVEL} URLSIEVE_COMPILER OFF)
 option(URLSIEVE_TOOLS "Build the command" ${PROJECT_IS_TOP_LEVEL})
 option(URLSIEVE_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 option(URLSIEVE_BENCHMARK "Build the benchmark" OFF)
-if(URLSIEVE_TOOLS AND NOT (URLSIEVE_COMPILER AND URLSIEVE_REMOTE))
-  message(FATAL_ERROR "The command needs all three libraries. "
+if(URLSIEVE_TOOLS AND NOT (URLSIEVE_UNPACK AND URLSIEVE_REMOTE))
+  message(FATAL_ERROR "The command needs all four libraries. "
                       "To do without it, set URLSIEVE_TOOLS=OFF.")
 endif()
-
-include(CMakeDependentOption)
 
 # These are left to a project that includes this one.
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,4 +1,4 @@
-# Three libraries, so that an embedder links only what it uses. Each folder
+# Four libraries, so that an embedder links only what it uses. Each folder
 # adds its sources and its dependencies to one of them.
 function(urlsieve_add_library target alias)
   add_library(${target})
@@ -56,5 +56,9 @@ if(URLSIEVE_REMOTE)
   urlsieve_add_library(urlsieve_remote remote)
   add_subdirectory(fleet)
   add_subdirectory(remote)
+endif()
+if(URLSIEVE_UNPACK)
+  urlsieve_add_library(urlsieve_unpack unpack)
+  add_subdirectory(unpack)
 endif()
 add_subdirectory(c_api)

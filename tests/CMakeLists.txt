@@ -35,6 +35,6 @@ function(urlsieve_add_tests name)
 endfunction()
 
 foreach(folder base url rule filter db screen live extract feed compile fleet
-               remote allocation c_api command squid update fuzz)
+               remote unpack allocation c_api command squid update fuzz)
   add_subdirectory(${folder})
 endforeach()

@@ -1,9 +1,7 @@
 #include "urlsieve/scanner.h"
 
-#include <string>
-
 #include "c_api/handles.h"
-#include "c_api/result_view.h"
+#include "c_api/relay.h"
 
 using urlsieve::Scanner;
 
@@ -15,18 +13,10 @@ urlsieve_error* urlsieve_scanner_new(const urlsieve_screener* screener,
                                      bool report_clean,
                                      urlsieve_callback callback, void* context,
                                      urlsieve_scanner** scanner) {
-  const auto relay = [callback, context](const urlsieve::Finding& found) {
-    const urlsieve::c_api::ResultView view(found.result);
-    const std::string encoding = urlsieve::EncodingName(found.encodings);
-    const urlsieve_finding finding = {{found.url.data(), found.url.size()},
-                                      found.offset,
-                                      encoding.c_str(),
-                                      view.get(),
-                                      {}};
-    return callback(&finding, context);
-  };
   const auto make = [&]() -> absl::StatusOr<Scanner> {
-    return Scanner(screener->screener, relay, {.report_clean = report_clean});
+    return Scanner(screener->screener,
+                   urlsieve::c_api::Relay(callback, context),
+                   {.report_clean = report_clean});
   };
   return urlsieve::c_api::Create(scanner, make, screener, callback);
 }

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "c_api/handles.h"
+#include "url/unwrap.h"
 
 namespace urlsieve::c_api {
 
@@ -21,6 +22,9 @@ absl::StatusOr<std::vector<std::string>> StringsOf(const char* const* strings,
 absl::StatusOr<ScreenerOptions> OptionsOf(
     const urlsieve_screener_options* options) {
   URLSIEVE_ASSIGN(const urlsieve_screener_options given, Given(options));
+  URLSIEVE_ASSIGN(const std::vector<std::string> wrappers,
+                  StringsOf(given.wrappers, given.wrapper_count));
+  URLSIEVE_TRY(url::ParseWrappers(wrappers).status());
   const auto relay = [given](const absl::Status& status) {
     if (given.on_reload_error == nullptr) return;
     urlsieve_error* error = NewError(status);
@@ -32,7 +36,8 @@ absl::StatusOr<ScreenerOptions> OptionsOf(
       .preload = given.preload,
       .reload_interval = std::chrono::milliseconds(given.reload_interval_ms),
       .on_reload_error = relay,
-      .keep_trying = given.keep_trying};
+      .keep_trying = given.keep_trying,
+      .wrappers = wrappers};
 }
 
 }  // namespace urlsieve::c_api

@@ -23,7 +23,7 @@ bool StartsAsDatabase(std::string_view start) {
     differences += start[i] != db::kMagic[i] ? 1 : 0;
   }
   // No text has the zeros of the format's version.
-  const bool is_binary = start.find('\0') != start.npos;
+  const bool is_binary = start.contains('\0');
   return is_binary ? differences <= 2
                    : differences == 0 && start.size() <= db::kMagic.size() + 1;
 }

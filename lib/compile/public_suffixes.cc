@@ -104,8 +104,7 @@ bool PublicSuffixes::HasKnownTopLevel(std::string_view name) {
 bool PublicSuffixes::MayContain(std::string_view host) const {
   const size_t dot = host.find('.');
   return names_.empty() || dot == host.npos || names_[Hash(host)] ||
-         wildcard_parents_[Hash(host.substr(dot + 1))] ||
-         host.find("xn--") != host.npos;
+         wildcard_parents_[Hash(host.substr(dot + 1))] || host.contains("xn--");
 }
 
 }  // namespace urlsieve

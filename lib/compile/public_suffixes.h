@@ -10,11 +10,12 @@
 
 #include "absl/strings/string_view.h"
 #include "base/hash_tables.h"
+#include "base/internal.h"
 
 namespace urlsieve {
 
 // The newest Public Suffix List that libpsl can find on this machine.
-class PublicSuffixes {
+class URLSIEVE_INTERNAL PublicSuffixes {
  public:
   PublicSuffixes();
   PublicSuffixes(const PublicSuffixes&) = delete;

@@ -41,8 +41,7 @@ bool HasUndecodedBytes(std::string_view text) {
 
 bool HasBracketInHost(const rule::Rule& rule) {
   const std::string_view host = rule::HostOf(rule.text);
-  return !rule.is_pattern() &&
-         (host.find("%5B") != host.npos || host.find("%5D") != host.npos);
+  return !rule.is_pattern() && (host.contains("%5B") || host.contains("%5D"));
 }
 
 }  // namespace
@@ -83,7 +82,7 @@ void RuleSink::AddVerbatim(std::string_view entry,
       scratch_);
   if (!parsed.ok()) return skip({FromAbsl(parsed.status().message())});
   // A host that cannot be keeps its bytes, escaped.
-  if (parsed->rule.text.find('%') != entry.npos) {
+  if (parsed->rule.text.contains('%')) {
     if (HasUndecodedBytes(feed::Front(entry)))
       return skip({bad_encoding_, true});
     if (HasBracketInHost(parsed->rule)) {

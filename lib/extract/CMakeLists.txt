@@ -4,11 +4,12 @@ target_sources(
           base64_vector.cc
           encoding.cc
           extractor.cc
-          html.cc
           packed.cc
           prefilter.cc
+          reading_screener.cc
           scanner.cc
           searcher.cc
+          shortcuts.cc
           url_ends.cc
           url_starts.cc
           utf16.cc)

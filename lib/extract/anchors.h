@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 #include "extract/byte_sets.h"
@@ -15,67 +14,70 @@ namespace urlsieve::extract {
 
 inline constexpr size_t kAnchorBytes = 4;
 
-// The choices for each of four bytes in a row. None stands for any byte.
-using Anchor = std::array<std::string_view, kAnchorBytes>;
+inline constexpr std::string_view kAlphanumerics =
+    "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
-inline constexpr Anchor kTextAnchors[] = {
-    {"txfTXF", "txpTXP", "psPS", ":"},  // http: https: hxxp: ftp:
-    {":", "/\\]", "/\\"},               // :// [:]//
-    {"wW", "wW", "wW", ".[({&=\\"},     // www. and the start of an escaped dot
-    {"&", "#", "0123456789xX"},
-    {"&", "cTNs", "oae", "lbw"},  // &colon; &Tab; &NewLine; &sol;
-    {"\\", "ux", "0234567"},
-    {"=", "\r\n"},         // A soft line break.
-    {"=", "235", "ACEF"},  // Quoted : \ . /
-    // The rest share a table with the other kinds.
-    {"=", "57", "7", "=wW"},  // A quoted w.
-    {url::kDefangOpeners, ".", "])}"},
-    {url::kDefangOpeners, "dD", "oO", "tT"},
+// What an anchor is a sign of.
+enum AnchorKind : uint8_t { kTextAnchor, kBase64Anchor, kPackedAnchor };
+
+struct Anchor {
+  AnchorKind kind;
+  // A vector pass looks for eight blends of anchors. Those in one blend should
+  // be so alike that it matches little else.
+  int blend;
+  // The choices for each of four bytes in a row. None stands for any byte.
+  std::array<std::string_view, kAnchorBytes> choices;
 };
 
-// "://", "www." and "WWW." at each of the three alignments.
-inline constexpr Anchor kBase64Anchors[] = {
-    {"O6", "iL", "8y", "v89+/-_"},
-    {"DTjz", "o", "v", "L"},
-    {"d3", "3d", "d3", "3yc"},
-    {"Vd", "1X", "dVc", "Xyu"},
+inline constexpr Anchor kAnchors[] = {
+    {kTextAnchor, 0, {"txfTXF", "txpTXP", "psPS", ":"}},  // http: hxxps: ftp:
+    {kTextAnchor, 0, {url::kDefangOpeners, "dD", "oO", "tT"}},
+    {kTextAnchor, 1, {":", "/\\]", "/\\"}},  // :// [:]//
+    {kTextAnchor, 1, {url::kDefangOpeners, ".", "])}"}},
+    {kTextAnchor, 2, {"wW", "wW", "wW", ".[({&=\\"}},  // www. or an escaped dot
+    {kTextAnchor, 3, {"&", "#", "0123456789xX"}},
+    {kTextAnchor, 3, {"&", "cTNs", "oae", "lbw"}},  // &colon; &Tab; &sol;
+    {kTextAnchor, 4, {"=", "\r\n"}},                // A soft line break.
+    {kTextAnchor, 4, {"=", "235", "ACEFacef"}},     // Quoted : \ . /
+    {kTextAnchor, 4, {"=", "57", "7", "=wW"}},      // A quoted w.
+    {kTextAnchor,
+     5,
+     {"\\", "ux.", kAlphanumerics}},  // Escapes, a defanged dot.
+    // "://", "www." and "WWW." at each of the three alignments.
+    {kBase64Anchor, 6, {"O6", "iL", "8y", "v89+/-_"}},
+    {kBase64Anchor, 6, {"DTjz", "o", "v", "L"}},
+    {kBase64Anchor, 7, {"d3", "3d", "d3", "3yc"}},
+    {kBase64Anchor, 7, {"Vd", "1X", "dVc", "Xyu"}},
+    {kPackedAnchor, 2, {"Pu", "Ks", "\3t", "\4a"}},  // "PK\3\4" and "ustar"
 };
 
-// "PK\3\4" and "ustar".
-inline constexpr Anchor kPackedAnchors[] = {{"Pu", "Ks", "\3t", "\4a"}};
-
-// Sixteen anchors in two tables of eight.
 struct AnchorTables {
-  std::array<std::array<ByteSets, kAnchorBytes>, 2> sets = {};
-  int count = 0;
-  // The bits of each kind in the second table. The first is all text.
-  uint8_t text = 0;
-  uint8_t base64 = 0;
-  uint8_t packed = 0;
-
-  constexpr uint8_t Add(std::span<const Anchor> anchors) {
-    uint32_t bits = 0;
-    for (const Anchor& anchor : anchors) {
-      for (size_t at = 0; at < kAnchorBytes; ++at) {
-        for (int byte = 0; byte < 256; ++byte) {
-          if (anchor[at].empty() ||
-              IsOneOf(static_cast<char>(byte), anchor[at])) {
-            sets[count / 8][at].Add(byte, count % 8);
-          }
-        }
-      }
-      bits |= 1 << count++;
-    }
-    return bits >> 8;
+  // Which of kAnchors start at `bytes`, a bit each.
+  uint16_t Match(const uint8_t* bytes) const {
+    return anchors[0][bytes[0]] & anchors[1][bytes[1]] & anchors[2][bytes[2]] &
+           anchors[3][bytes[3]];
   }
+
+  std::array<ByteSets, kAnchorBytes> blends = {};
+  std::array<std::array<uint16_t, 256>, kAnchorBytes> anchors = {};
+  std::array<uint16_t, 3> of_kind = {};
 };
 
 inline constexpr AnchorTables kAnchorTables = [] {
-  static_assert(std::size(kTextAnchors) >= 8);
+  static_assert(std::size(kAnchors) <= 16);
   AnchorTables tables;
-  tables.text = tables.Add(kTextAnchors);
-  tables.base64 = tables.Add(kBase64Anchors);
-  tables.packed = tables.Add(kPackedAnchors);
+  for (uint32_t bit = 1; const auto& [kind, blend, choices] : kAnchors) {
+    tables.of_kind[kind] |= bit;
+    for (size_t at = 0; at < kAnchorBytes; ++at) {
+      const auto add = [&](uint8_t byte) {
+        tables.blends[at].Add(byte, blend);
+        tables.anchors[at][byte] |= bit;
+      };
+      for (const char byte : choices[at]) add(byte);
+      for (int byte = 0; byte < 256 && choices[at].empty(); ++byte) add(byte);
+    }
+    bit <<= 1;
+  }
   return tables;
 }();
 

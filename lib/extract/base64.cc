@@ -9,13 +9,10 @@ namespace {
 
 constexpr char kZeroDigit = 'A';
 constexpr size_t kShortestUrl = 8;  // In digits.
+// Of a body, so that a window sees a line start before its first URL.
+constexpr size_t kMaxWidth = 256;
 
-struct Line {
-  size_t begin = 0;
-  size_t end = 0;
-
-  size_t width() const { return end - begin; }
-};
+using Line = Base64Line;
 
 // The digits that start the next line, past any indentation, if `line` ends
 // at a line break. Otherwise none.
@@ -28,14 +25,17 @@ Line LineAfter(std::string_view bytes, Line line, const Bitmap& digits) {
   return {at, digits.NextClear(at)};
 }
 
+// A MIME boundary, or the next of a list of encoded "www." hosts.
+bool StartsOtherText(std::string_view line) {
+  return line.starts_with("--") || line.starts_with("d3d3L");
+}
+
 // Whether `next` goes on from `line`. Joining a line that does not would stick
 // noise to a URL at the very end of the run.
 bool Continues(std::string_view bytes, size_t horizon, size_t previous_width,
                Line line, Line next) {
   if (next.width() == 0) return false;
-  const std::string_view start = bytes.substr(next.begin);
-  // A MIME boundary, or the next of a list of encoded "www." hosts.
-  if (start.starts_with("--") || start.starts_with("d3d3L")) return false;
+  if (StartsOtherText(bytes.substr(next.begin))) return false;
   if (next.width() == line.width()) return true;
   if (line.width() < kLongBase64 && line.width() != previous_width) {
     return false;
@@ -45,53 +45,108 @@ bool Continues(std::string_view bytes, size_t horizon, size_t previous_width,
   return after == '=' || (next.width() % 4 == 0 && after != ' ');
 }
 
-}  // namespace
-
-size_t Base64Runs::AppendRun(std::string_view bytes, size_t begin,
-                             size_t horizon, const Bitmap& digits) {
-  starts_.push_back(digits_.text.size() / 4 * 3);
-  size_t previous_width = 0;
-  Line line = {begin, digits.NextClear(begin)};
-  while (true) {
-    digits_.Pin(line.begin);
-    digits_.text += bytes.substr(line.begin, line.width());
-    const Line next = LineAfter(bytes, line, digits);
-    if (!Continues(bytes, horizon, previous_width, line, next)) return line.end;
-    previous_width = line.width();
-    line = next;
+// Adds the lines that are laid out just as the last one is. This is quicker
+// than to find each, since the processor can work on many at once.
+void RepeatLine(std::string_view bytes, const Bitmap& digits,
+                std::vector<Line>& lines) {
+  Line line = lines.back();
+  const size_t stride = line.end - lines[lines.size() - 2].end;
+  if (stride > line.width() + 2) return;
+  for (; line.end + stride < bytes.size(); lines.push_back(line)) {
+    const char* const end = &bytes[line.end];
+    line = {line.begin + stride, line.end + stride};
+    if (end[0] != *(end - stride) || bytes[line.begin - 1] != '\n' ||
+        bytes[line.end] != end[0] || !digits.AllIn(line.begin, line.end) ||
+        StartsOtherText(bytes.substr(line.begin))) {
+      return;
+    }
   }
 }
 
-void Base64Runs::Gather(std::string_view bytes, size_t horizon, Marks& marks) {
+// Adds the lines that go on from the last one.
+void FollowRun(std::string_view bytes, size_t horizon, const Bitmap& digits,
+               std::vector<Line>& lines) {
+  size_t previous_width = 0;
+  for (Line line = lines.back();;) {
+    const Line next = LineAfter(bytes, line, digits);
+    if (!Continues(bytes, horizon, previous_width, line, next)) return;
+    lines.push_back(next);
+    previous_width = line.width();
+    line = next;
+    if (line.width() == previous_width) {
+      RepeatLine(bytes, digits, lines);
+      line = lines.back();
+    }
+  }
+}
+
+bool EndsInEmptyLine(std::string_view text) {
+  return text.ends_with("\n\r\n") || text.ends_with("\n\n");
+}
+
+bool HasWholeGroups(std::span<const Line> lines) {
+  return lines.size() > 2 &&
+         std::ranges::all_of(lines.first(lines.size() - 1), [](Line line) {
+           return line.width() % 4 == 0 && line.width() <= kMaxWidth;
+         });
+}
+
+}  // namespace
+
+void Base64Runs::Clear() {
   digits_.Reset(0);
   starts_.clear();
   unfinished_.reset();
-  for (size_t mark = marks.base64.NextSet(0); mark < bytes.size();) {
-    const size_t begin = marks.base64_digits.RunStart(mark);
-    size_t end = marks.base64_digits.NextClear(mark);
-    const bool wanted = end - begin >= kShortestUrl;
-    if (wanted) end = AppendRun(bytes, begin, horizon, marks.base64_digits);
-    if (bytes.substr(0, begin).ends_with('\\')) marks.text.Set(begin);
-    if (bytes.substr(end).starts_with('\\')) marks.text.Set(end);
-    if (wanted && end >= horizon) {
-      unfinished_ = begin;
-      break;
-    }
+}
+
+void Base64Runs::Add(std::string_view bytes, std::span<const Line> lines,
+                     bool is_unfinished) {
+  starts_.push_back(digits_.text.size() / 4 * 3);
+  digits_.Join(bytes, lines);
+  if (is_unfinished) {
+    unfinished_ = lines[0].begin;
+  } else {
     // For UTF-16, a whole unit of zero in any phase, and then an even start.
-    if (wanted) digits_.text.append(16 - digits_.text.size() % 8, kZeroDigit);
-    mark = marks.base64.NextSet(end + 1);
+    digits_.text.append(16 - digits_.text.size() % 8, kZeroDigit);
   }
-  if (empty()) return;
-  digit_count_ = digits_.text.size();
-  digits_.text.append(kBase64Slack, kZeroDigit);
-  DigitsToValues(digits_.text.data(), digit_count_);
-  decoded_.resize(std::max(decoded_.size(), digits_.text.size()));
 }
 
 std::string_view Base64Runs::Decode(size_t phase) {
-  const size_t groups = (digit_count_ - phase) / 4;
-  ValuesToBytes(digits_.text.data() + phase, groups, decoded_.data());
+  std::string& digits = digits_.text;
+  if (phase == 0) {
+    digits.append(kBase64Slack, kZeroDigit);
+    DigitsToValues(digits.data(), digits.size() - kBase64Slack);
+    decoded_.resize(std::max(decoded_.size(), digits.size()));
+  }
+  const size_t groups = (digits.size() - kBase64Slack - phase) / 4;
+  ValuesToBytes(digits.data() + phase, groups, decoded_.data());
   return {decoded_.data(), groups * 3};
+}
+
+void Base64Finder::Gather(std::string_view bytes, size_t horizon,
+                          bool starts_in_body, Marks& marks) {
+  bodies.Clear();
+  others.Clear();
+  const Bitmap& digits = marks.base64_digits;
+  const size_t from = starts_in_body ? bytes.find('\n') + 1 : 0;
+  for (size_t mark = marks.base64.NextSet(from); mark < bytes.size();) {
+    const size_t begin = digits.RunStart(mark);
+    const std::string_view before = bytes.substr(0, begin);
+    lines_.assign(1, {begin, digits.NextClear(mark)});
+    const bool wanted = lines_[0].width() >= kShortestUrl;
+    if (wanted) FollowRun(bytes, horizon, digits, lines_);
+    const size_t end = lines_.back().end;
+    if (before.ends_with('\\')) marks.text.Set(begin);
+    if (bytes.substr(end).starts_with('\\')) marks.text.Set(end);
+    if (wanted) {
+      const bool is_body =
+          HasWholeGroups(lines_) &&
+          ((starts_in_body && begin == from) || EndsInEmptyLine(before));
+      (is_body ? bodies : others).Add(bytes, lines_, end >= horizon);
+      if (end >= horizon) break;
+    }
+    mark = marks.base64.NextSet(end + 1);
+  }
 }
 
 }  // namespace urlsieve::extract

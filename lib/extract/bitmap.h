@@ -16,15 +16,41 @@ class Bitmap {
   // lowest bit of word 0.
   uint64_t* Reset(size_t size) {
     size_ = size;
-    if (words_.size() <= size / 64) words_.resize(size / 64 + 1);
+    if (words_.size() < size / 64 + 2) words_.resize(size / 64 + 2);
     return words_.data();
   }
 
   void Set(size_t at) { words_[at / 64] |= uint64_t{1} << (at % 64); }
 
-  // The first such bit at or after `from`, or the size.
-  size_t NextSet(size_t from) const { return Next(from, 0); }
-  size_t NextClear(size_t from) const { return Next(from, ~uint64_t{0}); }
+  // The first such bit at or after `from`, or else the end.
+  size_t NextSet(size_t from, size_t end) const {
+    if (from >= end) return end;
+    size_t word = from / 64;
+    uint64_t bits = words_[word] & (~uint64_t{0} << (from % 64));
+    while (bits == 0) {
+      if (++word * 64 >= end) return end;
+      bits = words_[word];
+    }
+    return std::min(end, word * 64 + std::countr_zero(bits));
+  }
+  size_t NextSet(size_t from) const { return NextSet(from, size_); }
+  size_t NextClear(size_t from) const {
+    for (; from < size_; from += 64) {
+      const uint64_t bits = BitsFrom(from);
+      if (~bits != 0) return std::min(size_, from + std::countr_one(bits));
+    }
+    return size_;
+  }
+
+  bool AllIn(size_t begin, size_t end) const {
+    for (; end - begin > 64; begin += 64) {
+      if (~BitsFrom(begin) != 0) return false;
+    }
+    return ~BitsFrom(begin) << (64 - (end - begin)) == 0;
+  }
+  bool AnyIn(size_t begin, size_t end) const {
+    return NextSet(begin, end) < end;
+  }
 
   // The start of the run of set bits that holds `at`.
   size_t RunStart(size_t at) const {
@@ -35,15 +61,9 @@ class Bitmap {
   }
 
  private:
-  size_t Next(size_t from, uint64_t flip) const {
-    if (from >= size_) return size_;
-    size_t word = from / 64;
-    uint64_t bits = (words_[word] ^ flip) & (~uint64_t{0} << (from % 64));
-    while (bits == 0) {
-      if (++word * 64 >= size_) return size_;
-      bits = words_[word] ^ flip;
-    }
-    return std::min(size_, word * 64 + std::countr_zero(bits));
+  uint64_t BitsFrom(size_t at) const {
+    return words_[at / 64] >> (at % 64) | words_[at / 64 + 1] << 1
+                                                              << (63 - at % 64);
   }
 
   std::vector<uint64_t> words_;

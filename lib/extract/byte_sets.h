@@ -2,10 +2,14 @@
 #ifndef URLSIEVE_EXTRACT_BYTE_SETS_H_
 #define URLSIEVE_EXTRACT_BYTE_SETS_H_
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+
+#include "base/internal.h"
 
 namespace urlsieve::extract {
 
@@ -41,7 +45,7 @@ constexpr ByteSets AsciiSet(bool (*test)(char byte)) {
 }
 
 constexpr bool IsOneOf(char byte, std::string_view choices) {
-  return choices.find(byte) != std::string_view::npos;
+  return choices.contains(byte);
 }
 
 constexpr bool IsAlphanumeric(char byte) {
@@ -49,9 +53,48 @@ constexpr bool IsAlphanumeric(char byte) {
          ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
 }
 
-// The first byte from `from` on that is, or is not, in any set; or the end.
-size_t FindFirstIn(const ByteSets& sets, std::string_view text, size_t from);
-size_t FindFirstNotIn(const ByteSets& sets, std::string_view text, size_t from);
+// A bit for each of the 64 bytes from `from` on that is in any set.
+URLSIEVE_INTERNAL uint64_t MemberBits(const ByteSets& sets,
+                                      std::string_view text, size_t from);
+
+// Finds the bytes of a text that are in any set, or else those that are in
+// none.
+template <bool kMembers>
+class ByteFinder {
+ public:
+  ByteFinder(const ByteSets& sets, std::string_view text)
+      : sets_(sets), text_(text) {}
+
+  // The first from `from` on, or the end. `from` must not go back.
+  size_t Next(size_t from) {
+    for (; from < text_.size(); from = end_) {
+      if (from >= end_) {
+        bits_ = MemberBits(sets_, text_, from) ^ (kMembers ? 0 : UINT64_MAX);
+        end_ = from + 64;
+      }
+      if (const uint64_t bits = bits_ >> (from + 64 - end_); bits != 0) {
+        return std::min(text_.size(), from + std::countr_zero(bits));
+      }
+    }
+    return text_.size();
+  }
+
+ private:
+  const ByteSets& sets_;
+  const std::string_view text_;
+  uint64_t bits_ = 0;  // Of the 64 bytes before `end_`.
+  size_t end_ = 0;
+};
+
+inline size_t FindFirstIn(const ByteSets& sets, std::string_view text,
+                          size_t from) {
+  return ByteFinder<true>(sets, text).Next(from);
+}
+
+inline size_t FindFirstNotIn(const ByteSets& sets, std::string_view text,
+                             size_t from) {
+  return ByteFinder<false>(sets, text).Next(from);
+}
 
 }  // namespace urlsieve::extract
 

@@ -1,11 +1,13 @@
 #ifndef URLSIEVE_EXTRACT_CANDIDATES_H_
 #define URLSIEVE_EXTRACT_CANDIDATES_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "urlsieve/encoding.h"
@@ -16,7 +18,10 @@ namespace urlsieve::extract {
 // of the bytes at hand is settled. No decision looks further ahead.
 inline constexpr size_t kMargin = 512;
 
-// The position from which that is so.
+// Before a word, room for `href="`, or for a scheme with a line break in it.
+inline constexpr size_t kLeadIn = 8;
+
+// The position from which nothing is settled.
 inline size_t Horizon(size_t size, bool more) {
   if (!more) return SIZE_MAX;
   return size > kMargin ? size - kMargin : 0;
@@ -36,10 +41,23 @@ struct Candidate {
   uint32_t next_url = 0;
 
   Encodings encodings = kPlain;
-  uint8_t doubt = 0;  // How many unlikely choices led to this decoding.
-  char opener = 0;    // The byte before the URL.
-  char closer = 0;    // The byte after the text.
+  uint8_t doubt = 0;         // How many unlikely choices led to this decoding.
+  char opener = 0;           // The byte before the URL.
+  char closer = 0;           // The byte after the text.
+  bool has_one_end = false;  // Known to be the end of the text.
+  bool opens_link_attribute = false;  // As after `href="`.
 };
+
+// The decodings of one URL together: the likeliest first, then the longest.
+inline void SortByRank(std::span<Candidate> candidates) {
+  const auto rank = [](const Candidate& candidate) {
+    return std::tuple(candidate.host_source, candidate.doubt,
+                      -int64_t{candidate.size}, candidate.text_begin);
+  };
+  if (!std::ranges::is_sorted(candidates, {}, rank)) {
+    std::ranges::sort(candidates, {}, rank);
+  }
+}
 
 struct Candidates {
   std::vector<Candidate> list;

@@ -1,11 +1,11 @@
 #ifndef URLSIEVE_EXTRACT_DECODED_H_
 #define URLSIEVE_EXTRACT_DECODED_H_
 
-#include <unicode/utf8.h>
-
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace urlsieve::extract {
@@ -25,6 +25,23 @@ class Decoded {
   // Says where the next byte of `text` comes from.
   void Pin(size_t source) { pins_.push_back({text.size(), source}); }
 
+  // Appends and pins pieces of the input, given in order by `begin` and `end`.
+  template <typename Pieces>
+  void Join(std::string_view input, const Pieces& pieces) {
+    const size_t first_pin = pins_.size();
+    pins_.resize(first_pin + pieces.size());
+    const size_t most = text.size() + pieces.back().end - pieces.front().begin;
+    text.resize_and_overwrite(most, [&, size = text.size()](char* out,
+                                                            size_t) mutable {
+      for (Offsets* pin = &pins_[first_pin]; const auto [begin, end] : pieces) {
+        *pin++ = {size, begin};
+        std::memcpy(out + size, input.data() + begin, end - begin);
+        size += end - begin;
+      }
+      return size;
+    });
+  }
+
   size_t SourceOf(size_t at) const {
     const auto& pin = std::ranges::upper_bound(pins_, at, {}, &Offsets::at)[-1];
     return pin.source + (at - pin.at) * stride_;
@@ -39,15 +56,6 @@ class Decoded {
   std::vector<Offsets> pins_;
   size_t stride_ = 1;
 };
-
-// What is not a Unicode character becomes U+FFFD.
-inline void AppendUtf8(uint32_t code, std::string& out) {
-  if (code > 0x10FFFF || U_IS_SURROGATE(code)) code = 0xFFFD;
-  char bytes[U8_MAX_LENGTH];
-  size_t size = 0;
-  U8_APPEND_UNSAFE(bytes, size, code);
-  out.append(bytes, size);
-}
 
 }  // namespace urlsieve::extract
 

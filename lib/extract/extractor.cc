@@ -1,7 +1,6 @@
 #include "extract/extractor.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 #include "extract/url_ends.h"
@@ -19,12 +18,6 @@ constexpr size_t kReadingsPerBatch = 256;
 // Even, so that UTF-16 stays aligned.
 uint64_t WindowBegin(uint64_t first_url) {
   return (std::max(first_url, kLookBehind) - kLookBehind) / 2 * 2;
-}
-
-// The decodings of one URL together: the likeliest first, then the longest.
-auto Rank(const Candidate& candidate) {
-  return std::tuple(candidate.host_source, candidate.doubt,
-                    -int64_t{candidate.size}, candidate.text_begin);
 }
 
 }  // namespace
@@ -84,25 +77,23 @@ void Extractor::SearchWindow(std::string_view window, bool more) {
   found_.list.clear();
   found_.text.clear();
   const size_t from = input_.reported - input_.begin;
-  size_t to = std::max(from, searcher_.Search(window, more));
+  size_t to = std::max(from, searcher_.Search(window, more, input_.in_body));
   // A URL that is still unfinished at the limit is taken as far as it goes.
   if (window.size() > to + kMaxUrlBytes) to = window.size() - kMaxUrlBytes;
   Report(from, std::min<uint64_t>(to, input_.limit - input_.begin));
 
   input_.reported = input_.begin + to;
   input_.stopped |= input_.reported >= input_.limit;
-  input_.begin = WindowBegin(input_.reported);
+  const uint64_t next_begin = WindowBegin(input_.reported);
+  input_.in_body =
+      next_begin - input_.begin > searcher_.open_body().value_or(SIZE_MAX);
+  input_.begin = next_begin;
   // Growing by a share of what is searched again keeps the time linear.
   input_.end += std::max(step_, (window.size() - to) / 2);
 }
 
 void Extractor::Report(size_t from, size_t to) {
-  const auto by_rank = [](const Candidate& a, const Candidate& b) {
-    return Rank(a) < Rank(b);
-  };
-  if (!std::ranges::is_sorted(found_.list, by_rank)) {
-    std::ranges::sort(found_.list, by_rank);
-  }
+  SortByRank(found_.list);
   std::span<const Candidate> rest = found_.list;
   while (!rest.empty() && !input_.stopped) {
     // A URL belongs to the window that has its host, on which all decodings

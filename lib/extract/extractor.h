@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/internal.h"
 #include "extract/candidates.h"
 #include "extract/packed.h"
 #include "extract/searcher.h"
@@ -29,7 +30,7 @@ struct FoundUrl {
 // The input is searched in overlapping windows, whose bounds depend on the
 // input alone: how it is cut into chunks cannot change a result. A window is
 // copied only if it spans chunks.
-class Extractor {
+class URLSIEVE_INTERNAL Extractor {
  public:
   static constexpr size_t kDefaultStep = size_t{128} << 10;
 
@@ -51,6 +52,9 @@ class Extractor {
   // compressed format that it met, or nothing.
   std::string_view Finish(std::string_view chunk = {});
 
+  // That format, if it has met one so far.
+  std::string_view packed_format() const { return input_.packed.format(); }
+
  private:
   // Positions in the input, and all else that is forgotten at its end.
   struct Input {
@@ -59,6 +63,7 @@ class Extractor {
     uint64_t reported = 0;        // The URLs before this are done with.
     uint64_t limit = UINT64_MAX;  // Those from here on are not wanted.
     bool stopped = false;
+    bool in_body = false;  // Whether `begin` is in a body of base64.
     PackedWatch packed = {};
   };
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/utf8.h"
 #include "extract/escapes.h"
 
 namespace urlsieve::extract {

@@ -2,9 +2,9 @@
 
 #include <array>
 #include <cstdint>
-#include <cstring>
 
 #include "base/bytes.h"
+#include "base/search.h"
 
 namespace urlsieve::extract {
 namespace {
@@ -44,6 +44,14 @@ constexpr auto kStartsSignature = [] {
   return starts;
 }();
 
+// A name can be escaped, so a stream that starts as zlib's do counts too.
+bool HasPdfFilter(std::string_view bytes) {
+  return HasPart(bytes, "/Filter") || HasPart(bytes, "stream\nx") ||
+         HasPart(bytes, "stream\r\nx");
+}
+
+}  // namespace
+
 std::string_view FormatAtStart(std::string_view bytes) {
   if (bytes.size() < 10) return {};
   if (bytes.starts_with("BZh") && bytes.substr(4).starts_with("1AY&SY")) {
@@ -66,23 +74,10 @@ bool IsZipMember(std::string_view bytes) {
          name_size > 0 && name_size < 4096;
 }
 
-bool Contains(std::string_view bytes, std::string_view part) {
-  return !bytes.empty() && memmem(bytes.data(), bytes.size(), part.data(),
-                                  part.size()) != nullptr;
-}
-
-// A name can be escaped, so a stream that starts as zlib's do counts too.
-bool HasPdfFilter(std::string_view bytes) {
-  return Contains(bytes, "/Filter") || Contains(bytes, "stream\nx") ||
-         Contains(bytes, "stream\r\nx");
-}
-
-}  // namespace
-
 void PackedWatch::SeeInputStart(std::string_view bytes) {
   SeeFileStart(bytes);
   // PDF readers accept this much before the header.
-  in_pdf_ |= Contains(bytes.substr(0, 1024), "%PDF-");
+  in_pdf_ |= HasPart(bytes.substr(0, 1024), "%PDF-");
 }
 
 void PackedWatch::SeeFileStart(std::string_view bytes) {

@@ -4,9 +4,15 @@
 
 #include <string_view>
 
+#include "base/internal.h"
 #include "extract/bitmap.h"
 
 namespace urlsieve::extract {
+
+// The format that `bytes` start with, such as "gzip". A literal, or empty.
+URLSIEVE_INTERNAL std::string_view FormatAtStart(std::string_view bytes);
+
+URLSIEVE_INTERNAL bool IsZipMember(std::string_view bytes);
 
 // Remembers the first such format in one input.
 class PackedWatch {

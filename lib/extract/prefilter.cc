@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #include "extract/anchors.h"
 #include "hwy/cache_control.h"
@@ -22,7 +23,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr size_t kBlock = 64;
 constexpr size_t kPrefetchDistance = 2048;
-constexpr size_t kBlockReach = kBlock + kAnchorBytes - 1;
+
+constexpr ByteSets kCapitals =
+    AsciiSet([](char c) { return c >= 'A' && c <= 'Z'; });
+
+constexpr int IsLineBreak(uint8_t byte) {
+  return int{byte == '\r'} | int{byte == '\n'};
+}
 
 using Tag = hn::CappedTag<uint8_t, kBlock>;
 using Vector = hn::Vec<Tag>;
@@ -40,16 +47,6 @@ HWY_INLINE Vector SetsOf(const ByteSets& sets, Vector bytes) {
                  Lookup(sets.high, hn::ShiftRight<4>(bytes)));
 }
 
-// Which of a table's anchors start at each of the bytes.
-HWY_INLINE Vector AnchorsAt(const std::array<ByteSets, kAnchorBytes>& sets,
-                            const uint8_t* bytes) {
-  const Tag d;
-  return hn::And(hn::And(SetsOf(sets[0], hn::LoadU(d, bytes)),
-                         SetsOf(sets[1], hn::LoadU(d, bytes + 1))),
-                 hn::And(SetsOf(sets[2], hn::LoadU(d, bytes + 2)),
-                         SetsOf(sets[3], hn::LoadU(d, bytes + 3))));
-}
-
 HWY_INLINE uint64_t Bits(hn::Mask<Tag> mask) {
   uint64_t bits = 0;
   hn::StoreMaskBits(Tag(), mask, reinterpret_cast<uint8_t*>(&bits));
@@ -60,37 +57,67 @@ HWY_INLINE uint64_t NonZero(Vector lanes) {
   return Bits(hn::Ne(lanes, hn::Zero(Tag())));
 }
 
-// A bit for each byte of a block.
-struct Block {
-  uint64_t text = 0;
-  uint64_t base64 = 0;
-  uint64_t packed = 0;
-  uint64_t digits = 0;
-  uint64_t wide = 0;  // Visible ASCII, followed by zero.
-};
-
-HWY_INLINE Block Classify(const uint8_t* bytes) {
-  const Tag d;
-  const hn::RebindToSigned<Tag> signed_d;
-  Block block;
-  for (size_t at = 0; at < kBlock; at += hn::Lanes(d)) {
-    const Vector first = AnchorsAt(kAnchorTables.sets[0], bytes + at);
-    const Vector second = AnchorsAt(kAnchorTables.sets[1], bytes + at);
-    const Vector text = hn::And(second, hn::Set(d, kAnchorTables.text));
-    block.text |= NonZero(hn::Or(first, text)) << at;
-    block.base64 |= NonZero(hn::And(second, hn::Set(d, kAnchorTables.base64)))
-                    << at;
-    block.packed |= NonZero(hn::And(second, hn::Set(d, kAnchorTables.packed)))
-                    << at;
-
-    const Vector here = hn::LoadU(d, bytes + at);
-    block.digits |= NonZero(SetsOf(kBase64Digits, here)) << at;
-    const auto visible = hn::RebindMask(
-        d, hn::Gt(hn::BitCast(signed_d, here), hn::Set(signed_d, ' ')));
-    const auto zero_next = hn::Eq(hn::LoadU(d, bytes + at + 1), hn::Zero(d));
-    block.wide |= Bits(hn::And(visible, zero_next)) << at;
+// Each of the next few gives a bit for each byte of a block.
+template <typename Test>
+HWY_INLINE uint64_t BlockBits(const uint8_t* bytes, const Test& test) {
+  uint64_t bits = 0;
+  for (size_t at = 0; at < kBlock; at += hn::Lanes(Tag())) {
+    bits |= test(bytes + at) << at;
   }
-  return block;
+  return bits;
+}
+
+HWY_INLINE uint64_t Blends(const uint8_t* block) {
+  return BlockBits(block, [](const uint8_t* bytes) HWY_ATTR {
+    const auto& sets = kAnchorTables.blends;
+    const Tag d;
+    return NonZero(hn::And(hn::And(SetsOf(sets[0], hn::LoadU(d, bytes)),
+                                   SetsOf(sets[1], hn::LoadU(d, bytes + 1))),
+                           hn::And(SetsOf(sets[2], hn::LoadU(d, bytes + 2)),
+                                   SetsOf(sets[3], hn::LoadU(d, bytes + 3)))));
+  });
+}
+
+HWY_INLINE uint64_t Digits(const uint8_t* block) {
+  return BlockBits(block, [](const uint8_t* bytes) HWY_ATTR {
+    return NonZero(SetsOf(kBase64Digits, hn::LoadU(Tag(), bytes)));
+  });
+}
+
+HWY_INLINE uint64_t Capitals(const uint8_t* block) {
+  return BlockBits(block, [](const uint8_t* bytes) HWY_ATTR {
+    return NonZero(SetsOf(kCapitals, hn::LoadU(Tag(), bytes)));
+  });
+}
+
+// Visible ASCII, followed by zero.
+HWY_INLINE uint64_t Wide(const uint8_t* block) {
+  return BlockBits(block, [](const uint8_t* bytes) HWY_ATTR {
+    const Tag d;
+    const hn::RebindToSigned<Tag> signed_d;
+    const auto visible = hn::Gt(hn::BitCast(signed_d, hn::LoadU(d, bytes)),
+                                hn::Set(signed_d, ' '));
+    return Bits(hn::And(hn::RebindMask(d, visible),
+                        hn::Eq(hn::LoadU(d, bytes + 1), hn::Zero(d))));
+  });
+}
+
+// Whether a block is all digits, but for one line break.
+HWY_INLINE bool IsAllBase64(const uint8_t* block, uint64_t digits) {
+  const int first = std::countr_one(digits) % kBlock;
+  const uint64_t others = ~digits >> first;
+  if (others > 3) return false;
+  // With no branch, since lines do not keep step with blocks.
+  return int{others == 0} |
+         (IsLineBreak(block[first]) & IsLineBreak(block[first + others / 2]));
+}
+
+// A quick test that most blocks fail: a long run that ends in this one covers
+// an aligned row of sixteen bits.
+HWY_INLINE bool HasSixteenInLine(uint64_t before, uint64_t bits) {
+  constexpr uint64_t kOnes = 0x0001'0001'0001'0001;
+  const uint64_t rows = bits << 16 | before >> 48;
+  return ((~rows - kOnes) & rows & kOnes << 15) != 0;
 }
 
 // The bits that end a row of kCount set bits, kStride apart, which may begin
@@ -116,46 +143,76 @@ void MarkAll(std::string_view input, Marks& marks) {
   uint64_t* const digits = marks.base64_digits.Reset(size);
   uint64_t* const utf16 = marks.utf16.Reset(size);
   uint64_t* const packed = marks.packed.Reset(size);
-  uint8_t padded[kBlockReach];
-  Block before;
+  // A block looks at the next, so the last few are read from a padded copy.
+  const size_t tail = std::max(size / kBlock, size_t{1}) * kBlock - kBlock;
+  uint8_t padded[3 * kBlock] = {};
+  std::copy(bytes + tail, bytes + size, padded);
+  const auto block_at = [&](size_t at) {
+    return at < tail ? bytes + at : padded + (at - tail);
+  };
+  uint64_t next_digits = Digits(block_at(0));
+  bool next_is_base64 = IsAllBase64(block_at(0), next_digits);
+  uint64_t digits_before = 0;
+  uint64_t wide_before = 0;
   for (size_t at = 0, word = 0; at < size; at += kBlock, ++word) {
-    const uint8_t* source = bytes + at;
-    if (HWY_UNLIKELY(size - at < kBlockReach)) {
-      std::fill_n(padded, kBlockReach, 0);
-      std::copy(source, bytes + size, padded);
-      source = padded;
-    }
+    const uint8_t* const block = block_at(at);
     hwy::Prefetch(bytes + std::min(at + kPrefetchDistance, size));
-    const Block block = Classify(source);
-    text[word] = block.text;
-    base64[word] =
-        block.base64 | RowEnds<kLongBase64, 1>(before.digits, block.digits);
-    digits[word] = block.digits;
-    utf16[word] = RowEnds<4, 2>(before.wide, block.wide);
-    packed[word] = block.packed;
-    before = block;
+    const uint64_t here = std::exchange(next_digits, Digits(block + kBlock));
+    const uint64_t before = std::exchange(digits_before, here);
+    digits[word] = here;
+    const bool is_base64 =
+        std::exchange(next_is_base64, IsAllBase64(block + kBlock, next_digits));
+    if (is_base64 && next_is_base64) {
+      base64[word] = here;
+      text[word] = packed[word] = utf16[word] = wide_before = 0;
+      continue;
+    }
+
+    const uint64_t wide = Wide(block);
+    utf16[word] = RowEnds<4, 2>(std::exchange(wide_before, wide), wide);
+    std::array<uint64_t, 3> of_kind = {};
+    if (HasSixteenInLine(before, here)) {
+      const uint64_t capitals_before =
+          at > 0 ? Capitals(bytes + at - kBlock) : 0;
+      of_kind[kBase64Anchor] =
+          RowEnds<kLongBase64, 1>(before, here) &
+          ~RowEnds<kLongBase64, 1>(~capitals_before, ~Capitals(block));
+    }
+    for (uint64_t hits = Blends(block); hits != 0; hits &= hits - 1) {
+      const uint16_t anchors =
+          kAnchorTables.Match(block + std::countr_zero(hits));
+      for (size_t kind = 0; kind < of_kind.size(); ++kind) {
+        of_kind[kind] |=
+            anchors & kAnchorTables.of_kind[kind] ? hits & -hits : 0;
+      }
+    }
+    text[word] = of_kind[kTextAnchor];
+    base64[word] = of_kind[kBase64Anchor];
+    packed[word] = of_kind[kPackedAnchor];
   }
 }
 
-size_t FindFirst(const ByteSets& sets, bool in, std::string_view text,
-                 size_t at) {
-  const Tag d;
+uint64_t Members(const ByteSets& sets, std::string_view text, size_t from) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  const size_t lanes = hn::Lanes(d);
+  const auto members_at = [&](size_t at) HWY_ATTR {
+    return NonZero(SetsOf(sets, hn::LoadU(Tag(), bytes + at)));
+  };
+  const size_t lanes = hn::Lanes(Tag());
+  const size_t count = std::min(text.size() - from, kBlock);
+  uint64_t bits = 0;
   if (text.size() < lanes) {
-    while (at < text.size() && sets.Holds(bytes[at]) != in) ++at;
-    return at;
+    for (size_t at = 0; at < count; ++at) {
+      bits |= uint64_t{sets.Holds(bytes[from + at])} << at;
+    }
+    return bits;
   }
-  const uint64_t flip = in ? 0 : ~uint64_t{0} >> (64 - lanes);
-  for (; at < text.size(); at += lanes) {
+  for (size_t at = 0; at < kBlock; at += lanes) {
     // The last vector overlaps the one before.
-    const size_t begin = std::min(at, text.size() - lanes);
-    const uint64_t hits =
-        (NonZero(SetsOf(sets, hn::LoadU(d, bytes + begin))) ^ flip) >>
-        (at - begin);
-    if (hits != 0) return at + std::countr_zero(hits);
+    const size_t begin = std::min(from + at, text.size() - lanes);
+    const size_t overlap = from + at - begin;
+    bits |= overlap < lanes ? members_at(begin) >> overlap << at : 0;
   }
-  return text.size();
+  return bits;
 }
 
 }  // namespace urlsieve::extract::HWY_NAMESPACE
@@ -165,15 +222,10 @@ HWY_AFTER_NAMESPACE();
 namespace urlsieve::extract {
 
 HWY_EXPORT(MarkAll);
-HWY_EXPORT(FindFirst);
+HWY_EXPORT(Members);
 
-size_t FindFirstIn(const ByteSets& sets, std::string_view text, size_t from) {
-  return HWY_DYNAMIC_DISPATCH(FindFirst)(sets, true, text, from);
-}
-
-size_t FindFirstNotIn(const ByteSets& sets, std::string_view text,
-                      size_t from) {
-  return HWY_DYNAMIC_DISPATCH(FindFirst)(sets, false, text, from);
+uint64_t MemberBits(const ByteSets& sets, std::string_view text, size_t from) {
+  return HWY_DYNAMIC_DISPATCH(Members)(sets, text, from);
 }
 
 void Prefilter(std::string_view bytes, Marks& marks) {

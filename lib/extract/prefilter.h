@@ -6,11 +6,13 @@
 #include <cstddef>
 #include <string_view>
 
+#include "base/internal.h"
 #include "extract/bitmap.h"
 
 namespace urlsieve::extract {
 
-// A run of this many base64 digits is decoded whatever it seems to hold.
+// A run of this many base64 digits is decoded whatever it seems to hold. But
+// with no capital it is words or hex: the base64 of any text has some.
 inline constexpr size_t kLongBase64 = 32;
 
 struct Marks {
@@ -21,7 +23,7 @@ struct Marks {
   Bitmap packed;         // The signature of a zip or tar member.
 };
 
-void Prefilter(std::string_view bytes, Marks& marks);
+URLSIEVE_INTERNAL void Prefilter(std::string_view bytes, Marks& marks);
 
 }  // namespace urlsieve::extract
 

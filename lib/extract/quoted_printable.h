@@ -28,7 +28,7 @@ inline size_t DecodeQuotedByte(std::string_view text, std::string& out) {
 // has "=3D" in it, and "?id=42" is just a query.
 inline bool LooksQuoted(std::string_view text) {
   constexpr size_t kNone = std::string_view::npos;
-  if (text.find("=3D") != kNone) return true;
+  if (text.contains("=3D")) return true;
   const size_t query = text.find('?');
   for (size_t at = text.find('='); at != kNone; at = text.find('=', at + 1)) {
     if (const size_t soft_break = SoftBreakLength(text.substr(at))) {

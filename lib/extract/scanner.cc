@@ -2,22 +2,12 @@
 
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "base/no_throw.h"
 #include "extract/extractor.h"
+#include "extract/reading_screener.h"
 
 namespace urlsieve {
-namespace {
-
-// A reading that is no URL at all counts for less than a clean one.
-int Gravity(const Result& result) {
-  return result.verdict == Verdict::kInvalid
-             ? -1
-             : urlsieve::Gravity(result.verdict);
-}
-
-}  // namespace
 
 class Scanner::State {
  public:
@@ -39,24 +29,12 @@ class Scanner::State {
 
  private:
   bool Screen(std::span<const extract::FoundUrl> readings) {
-    urls_.clear();
-    for (const extract::FoundUrl& reading : readings) {
-      urls_.push_back(reading.url);
-    }
-    if (results_.size() < urls_.size()) results_.resize(urls_.size());
-    screener_.CheckBatch(urls_, std::span(results_).first(urls_.size()));
-    for (size_t at = 0; at < readings.size();) {
-      size_t gravest = at;
-      for (++at; at < readings.size() && !readings[at].first; ++at) {
-        if (Gravity(results_[at]) > Gravity(results_[gravest])) gravest = at;
-      }
-      if (!Report(readings[gravest], results_[gravest])) return false;
-    }
-    return true;
+    return screener_.Screen(readings, [this](const auto& url, Result& result) {
+      return Report(url, result);
+    });
   }
 
   bool Report(const extract::FoundUrl& reading, Result& result) {
-    if (result.verdict == Verdict::kInvalid) return true;
     ++summary_.urls;
     if (result.verdict == Verdict::kClean && !options_.report_clean) {
       return true;
@@ -65,13 +43,11 @@ class Scanner::State {
                          std::exchange(result, {})});
   }
 
-  const Screener& screener_;
+  extract::ReadingScreener screener_;
   const Callback* callback_ = nullptr;
   const ScanOptions options_;
   extract::Extractor extractor_;
   ScanSummary summary_;
-  std::vector<std::string_view> urls_;
-  std::vector<Result> results_;
 };
 
 Scanner::Scanner(const Screener& screener, Callback callback,
@@ -94,14 +70,7 @@ void Scanner::Try(const Step& step) noexcept {
   });
   if (error_.ok()) return;
   state_ = nullptr;
-  NoThrow([this] {
-    callback_({.url = "",
-               .result = {.verdict = Verdict::kMaybe,
-                          .rule = {},
-                          .feeds = {},
-                          .cause = error_}});
-    return absl::OkStatus();
-  }).IgnoreError();
+  extract::TellOfFailure(callback_, error_);
 }
 
 uint64_t Scanner::SelectPart(uint64_t begin, uint64_t end) {

@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <functional>
 
-#include "extract/html.h"
 #include "extract/json.h"
 #include "extract/quoted_printable.h"
+#include "extract/shortcuts.h"
 #include "extract/url_starts.h"
+#include "url/html_references.h"
 
 namespace urlsieve::extract {
 namespace {
+
+constexpr Escapes kHtmlEscapes = {kHtmlReferences, '&',
+                                  url::DecodeHtmlReference};
 
 // The outermost first: mail carries scripts, which carry markup.
 constexpr std::array kEscapes = {kQuotedPrintableEscapes, kJsonStringEscapes,
@@ -43,10 +47,8 @@ size_t JoinedWordEnd(std::string_view bytes, size_t from) {
   return end;
 }
 
-// The word at `mark`, or the quoted string that it begins. Before it comes
-// room for `href="`, or for a scheme with a line break in it.
+// The word at `mark`, or the quoted string that it begins, and its lead-in.
 Passage PassageAround(std::string_view bytes, size_t mark, size_t done) {
-  constexpr size_t kLeadIn = 8;
   size_t begin = mark;
   while (begin > done && !IsDelimiter(bytes[begin - 1])) --begin;
   size_t end = JoinedWordEnd(bytes, mark);
@@ -55,7 +57,7 @@ Passage PassageAround(std::string_view bytes, size_t mark, size_t done) {
     const std::string_view word = bytes.substr(last, end - last);
     size_t close = end;
     for (const char quote : {'"', '\''}) {
-      if (word.find(quote) == std::string_view::npos) continue;
+      if (!word.contains(quote)) continue;
       close = std::max(close, ClosingQuote(bytes, end, quote));
     }
     if (close == end) break;
@@ -68,32 +70,36 @@ Passage PassageAround(std::string_view bytes, size_t mark, size_t done) {
 
 }  // namespace
 
-size_t Searcher::Search(std::string_view bytes, bool more) {
+size_t Searcher::Search(std::string_view bytes, bool more,
+                        bool starts_in_body) {
   Prefilter(bytes, marks_);
   packed_.SeeBytes(bytes, marks_.packed);
   size_t settled = std::min(bytes.size(), Horizon(bytes.size(), more));
   if (depth_ < kMaxDepth) {
-    settled = std::min(settled, SearchBase64(bytes, more));
+    settled = std::min(settled, SearchBase64(bytes, more, starts_in_body));
     settled = std::min(settled, SearchUtf16(bytes, more));
   }
   return std::min(settled, SearchText(bytes, more));
 }
 
-size_t Searcher::SearchBase64(std::string_view bytes, bool more) {
-  size_t settled = bytes.size();
-  base64_.Gather(bytes, Horizon(bytes.size(), more), marks_);
-  if (base64_.empty()) return settled;
-  const std::optional<size_t> unfinished = base64_.unfinished();
-  for (size_t phase = 0; phase < Base64Runs::kPhases; ++phase) {
-    const std::string_view decoded = base64_.Decode(phase);
+size_t Searcher::SearchBase64(std::string_view bytes, bool more,
+                              bool starts_in_body) {
+  base64_.Gather(bytes, Horizon(bytes.size(), more), starts_in_body, marks_);
+  return std::min(
+      {bytes.size(), SearchRuns(base64_.bodies), SearchRuns(base64_.others)});
+}
+
+size_t Searcher::SearchRuns(Base64Runs& runs) {
+  size_t settled = SIZE_MAX;
+  const std::optional<size_t> unfinished = runs.unfinished();
+  for (size_t phase = 0; phase < runs.phases(); ++phase) {
+    const std::string_view decoded = runs.Decode(phase);
     if (phase == 0) {
-      for (const size_t start : base64_.starts()) {
+      for (const size_t start : runs.starts()) {
         packed_.SeeFileStart(decoded.substr(start));
       }
     }
-    const auto source_of = [&](size_t at) {
-      return base64_.SourceOf(phase, at);
-    };
+    const auto source_of = [&](size_t at) { return runs.SourceOf(phase, at); };
     const size_t first = found_.list.size();
     const size_t inner = Inner().Search(decoded, unfinished.has_value());
     Lift(found_.Since(first), kBase64, false, source_of);
@@ -130,17 +136,26 @@ size_t Searcher::SearchUtf16(std::string_view bytes, bool more) {
 }
 
 size_t Searcher::SearchText(std::string_view bytes, bool more) {
+  const size_t horizon = Horizon(bytes.size(), more);
   size_t done = 0;
   for (size_t mark = marks_.text.NextSet(0); mark < bytes.size();
        mark = marks_.text.NextSet(done + 1)) {
+    const size_t word_end =
+        bytes[mark] == '=' ? SkipSoftBreak(bytes, mark, horizon, marks_)
+                           : TakePlainUrl(bytes, mark, horizon, marks_, found_);
+    if (word_end != 0) {
+      done = word_end;
+      continue;
+    }
     const auto [begin, end] = PassageAround(bytes, mark, done);
-    const bool unfinished = end >= Horizon(bytes.size(), more);
+    const bool unfinished = end >= horizon;
     // With the delimiter that ends it.
     passage_ = bytes.substr(begin, unfinished ? bytes.size() : end + 1 - begin);
     const size_t first = found_.list.size();
     const size_t inner = SearchEscaped(passage_, unfinished, 0, true);
     Lift(found_.Since(first), kPlain, false,
          [offset = begin](size_t at) { return offset + at; });
+    SortByRank(found_.Since(first));  // So that the whole seldom needs it.
     if (unfinished) return begin + inner;
     done = end;
   }
@@ -185,7 +200,7 @@ size_t Searcher::SearchEscapedBase64(std::string_view text, bool more) {
   if (depth_ + 1 >= kMaxDepth) return text.size();
   Searcher& inner = Inner();
   Prefilter(text, inner.marks_);
-  return inner.SearchBase64(text, more);
+  return inner.SearchBase64(text, more, false);
 }
 
 Searcher& Searcher::Inner() {

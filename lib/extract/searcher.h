@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "extract/base64.h"
@@ -27,13 +28,20 @@ class Searcher {
   Searcher(Candidates& found, PackedWatch& packed, int depth = 0)
       : found_(found), packed_(packed), depth_(depth) {}
 
-  size_t Search(std::string_view bytes, bool more);
+  size_t Search(std::string_view bytes, bool more, bool starts_in_body = false);
+
+  // Where the body of base64 begins that the last bytes ended in. If the next
+  // start after that, saying so saves time.
+  std::optional<size_t> open_body() const {
+    return base64_.bodies.unfinished();
+  }
 
  private:
   static constexpr int kMaxDepth = 4;
   static constexpr size_t kEscapeKinds = 3;
 
-  size_t SearchBase64(std::string_view bytes, bool more);
+  size_t SearchBase64(std::string_view bytes, bool more, bool starts_in_body);
+  size_t SearchRuns(Base64Runs& runs);
   size_t SearchUtf16(std::string_view bytes, bool more);
   size_t SearchText(std::string_view bytes, bool more);
 
@@ -50,7 +58,7 @@ class Searcher {
   std::unique_ptr<Searcher> inner_;
 
   Marks marks_;
-  Base64Runs base64_;
+  Base64Finder base64_;
   Utf16Reader utf16_;
   std::array<Decoded, kEscapeKinds> unescaped_;
   std::string_view passage_;  // The one being searched, before any decoding.

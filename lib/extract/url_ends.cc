@@ -8,8 +8,9 @@
 
 #include "absl/strings/ascii.h"
 #include "extract/byte_sets.h"
-#include "extract/html.h"
+#include "extract/escapes.h"
 #include "extract/url_starts.h"
+#include "url/html_references.h"
 
 namespace urlsieve::extract {
 namespace {
@@ -43,6 +44,7 @@ class EndFinder {
       : candidate_(candidate), text_(text), ends_(ends) {}
 
   void Run() {
+    if (IsWholeAttribute()) return;
     const size_t at = ReadUpTo(SkipIpv6(candidate_.host), candidate_.next_url);
     if (candidate_.next_url < text_.size()) {
       SeeNextUrl();
@@ -58,6 +60,19 @@ class EndFinder {
   }
 
  private:
+  // A link attribute ends at its quote, and nowhere else. With the other quote
+  // in it, it is likelier a script's pieces.
+  bool IsWholeAttribute() {
+    if (!candidate_.opens_link_attribute) return false;
+    const size_t end = std::min(text_.find(candidate_.opener), text_.size());
+    if (!IsClosingQuote(end) || end <= candidate_.host ||
+        text_.substr(0, end).contains('\'')) {
+      return false;
+    }
+    ends_.push_back(end);
+    return true;
+  }
+
   size_t ReadUpTo(size_t at, size_t stop) {
     while ((at = FindFirstNotIn(kOrdinary[part_], text_.substr(0, stop), at)) <
            stop) {
@@ -127,6 +142,8 @@ class EndFinder {
         part_ = kPath;
         return End::kNo;
       case '\\':
+        // The screener reads "\." in a host both ways.
+        if (part_ == kHost && At(at + 1) == '.') return End::kNo;
         part_ = std::max(part_, kPath);
         return End::kPossible;
       case ':':
@@ -135,7 +152,7 @@ class EndFinder {
         return HexAt(text_, at + 1, 2) ? End::kNo : LikelyInHost(at);
       case '&':
         // Another candidate has a character reference decoded.
-        return DecodeHtmlReference(text_.substr(at), unused_) > 0
+        return url::DecodeHtmlReference(text_.substr(at), unused_) > 0
                    ? End::kNo
                    : LikelyInHost(at);
       case '(':
@@ -162,6 +179,10 @@ class EndFinder {
     U8_NEXT(bytes, next, text_.size(), code);
     if (code < 0 || u_isUWhiteSpace(code) || u_ispunct(code)) {
       return End::kLikely;
+    }
+    // Hosts ignore these, but they also stand where a space would.
+    if (code == 0x200B || code == 0xFEFF) {
+      return part_ == kHost ? End::kPossible : End::kLikely;
     }
     // Many scripts put no space between a link and the next word.
     return at > 0 && absl::ascii_isalnum(text_[at - 1]) ? End::kPossible
@@ -223,6 +244,7 @@ class EndFinder {
 void FindUrlEnds(const Candidate& candidate, std::string_view text,
                  std::vector<uint32_t>& ends) {
   ends.clear();
+  if (candidate.has_one_end) return ends.push_back(text.size());
   EndFinder(candidate, text, ends).Run();
 }
 

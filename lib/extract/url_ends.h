@@ -7,14 +7,16 @@
 #include <string_view>
 #include <vector>
 
+#include "base/internal.h"
 #include "extract/candidates.h"
 
 namespace urlsieve::extract {
 
 // Sets `ends` to the distinct lengths that the URL in `text` could have, the
 // likeliest first. There are a few dozen at most, and usually one.
-void FindUrlEnds(const Candidate& candidate, std::string_view text,
-                 std::vector<uint32_t>& ends);
+URLSIEVE_INTERNAL void FindUrlEnds(const Candidate& candidate,
+                                   std::string_view text,
+                                   std::vector<uint32_t>& ends);
 
 }  // namespace urlsieve::extract
 

@@ -75,16 +75,24 @@ class StartFinder {
         found_(found) {}
 
   size_t Run() {
-    for (size_t at = FindFirstIn(kOfInterest, text_, 0); at < text_.size();
-         at = FindFirstIn(kOfInterest, text_, at + 1)) {
+    ByteFinder<true> finder(kOfInterest, text_);
+    for (size_t at = 0; (at = finder.Next(at)) < text_.size(); ++at) {
       if (IsDelimiter(text_[at])) {
         CloseAll(at);
-      } else if (text_[at] != '.' || absl::ascii_tolower(Before(at)) == 'w') {
+      } else if (text_[at] != '.' || IsOneOf(Before(at), "wW\\")) {
         at = SeePunctuation(at);
       }
     }
     CloseAll(text_.size());
     return settled_;
+  }
+
+  void AddAsItIs(const Start& start, size_t next, size_t end) {
+    Candidate& candidate = Add(start, end);
+    candidate.host = start.host - start.begin;
+    candidate.next_url = next - start.begin;
+    candidate.size = end - start.begin;
+    found_.text += text_.substr(start.begin, candidate.size);
   }
 
  private:
@@ -104,7 +112,8 @@ class StartFinder {
     if (meaning[0] == ':') {
       SeeColon(at, end, meaning.size() > 1);
     } else if (meaning[0] == '.') {
-      SeeDot(at, end, mark != nullptr);
+      const bool escaped = mark == nullptr && Before(at) == '\\';
+      SeeDot(at - (escaped ? 1 : 0), end, escaped || mark != nullptr);
     } else {
       in_query_ = meaning[0] == '?' && open_count_ > 0;
     }
@@ -140,6 +149,8 @@ class StartFinder {
     while (begin < dot && !absl::ascii_isalnum(text_[begin])) ++begin;
     if (defanged ? begin == dot : MatchBack(text_, dot, "www") != begin) return;
     const char before = Before(begin);
+    // As in "C:\Users\name\.config".
+    if (text_[dot] == '\\' && (before == '\\' || before == '/')) return;
     // Within a URL, a name is part of it unless something sets it apart.
     if (open_count_ > 0 &&
         (begin <= open_[open_count_ - 1].host || begin <= name_end_ ||
@@ -190,10 +201,12 @@ class StartFinder {
   size_t ExtendToQuote(const Start& start, size_t end) const {
     const char opener = Before(start.begin);
     if (!IsQuote(opener) || !IsWhiteSpace(At(end))) return end;
+    // That is quoted-printable, and another candidate has it decoded.
+    if (text_.substr(0, start.begin - 1).ends_with("=3D")) return end;
     const std::string_view so_far =
         text_.substr(start.begin, end - start.begin);
     const bool in_host = so_far.find('/', start.host - start.begin) == kNone;
-    if (so_far.find(opener) != kNone ||
+    if (so_far.contains(opener) ||
         (in_host && Before(start.begin - 1) != '=')) {
       return end;
     }
@@ -228,15 +241,11 @@ class StartFinder {
     candidate.text_begin = found_.text.size();
     candidate.opener = Before(start.begin);
     candidate.closer = At(end);
+    candidate.opens_link_attribute =
+        IsQuote(candidate.opener) &&
+        (MatchBack(text_, start.begin - 1, "href=") != kNone ||
+         MatchBack(text_, start.begin - 1, "src=") != kNone);
     return candidate;
-  }
-
-  void AddAsItIs(const Start& start, size_t next, size_t end) {
-    Candidate& candidate = Add(start, end);
-    candidate.host = start.host - start.begin;
-    candidate.next_url = next - start.begin;
-    candidate.size = end - start.begin;
-    found_.text += text_.substr(start.begin, candidate.size);
   }
 
   void AddRefanged(const Start& start, size_t next, size_t end) {
@@ -271,12 +280,21 @@ size_t WordEnd(std::string_view text, size_t from) {
 }
 
 size_t ClosingQuote(std::string_view text, size_t from, char quote) {
-  const size_t limit = std::min(text.size(), from + kMargin / 2);
-  for (size_t at = from; at < limit; ++at) {
+  static constexpr ByteSets kStops = AsciiSet([](char byte) {
+    return byte == '\'' || (IsDelimiter(byte) && !IsWhiteSpace(byte));
+  });
+  text = text.substr(0, from + kMargin / 2);
+  for (size_t at = from; (at = FindFirstIn(kStops, text, at)) < text.size();
+       ++at) {
     if (text[at] == quote) return at;
-    if (IsDelimiter(text[at]) && !IsWhiteSpace(text[at])) break;
+    if (text[at] != '\'') break;
   }
   return from;
+}
+
+void AddWholeWord(std::string_view text, size_t begin, size_t host, size_t end,
+                  Candidates& found) {
+  StartFinder(text, false, found).AddAsItIs({begin, host}, end, end);
 }
 
 size_t FindUrlStarts(std::string_view text, bool more, Candidates& found) {

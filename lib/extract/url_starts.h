@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "base/internal.h"
 #include "extract/candidates.h"
 
 namespace urlsieve::extract {
@@ -20,11 +21,15 @@ constexpr bool IsWhiteSpace(char byte) {
 }
 
 // The first delimiter at or after `from`, or the end.
-size_t WordEnd(std::string_view text, size_t from);
+URLSIEVE_INTERNAL size_t WordEnd(std::string_view text, size_t from);
 
 // If a word ends in white space at `from` and `quote` is closed soon after,
 // the position of that quote. Otherwise `from`.
 size_t ClosingQuote(std::string_view text, size_t from, char quote);
+
+// Adds the one candidate of a word that is a URL with a scheme, and no more.
+void AddWholeWord(std::string_view text, size_t begin, size_t host, size_t end,
+                  Candidates& found);
 
 // Adds a candidate for each scheme, "www." host and defanged host. Returns the
 // position before which `more` text would change nothing.

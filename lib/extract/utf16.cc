@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/bytes.h"
+#include "base/utf8.h"
 
 namespace urlsieve::extract {
 namespace {

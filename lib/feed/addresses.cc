@@ -36,9 +36,8 @@ std::optional<AddressRange> ParseAddress(std::string_view text) {
   const std::optional<AddressRange> usual = url::ParseHostAddress(text);
   if (usual && !text.starts_with('[')) return usual;
   const std::string plain = url::Refang(text);
-  return url::ParseRange(
-      Concat(IsPadded(plain) ? WithoutPadding(plain) : plain,
-             plain.find(':') == plain.npos ? "/32" : "/128"));
+  return url::ParseRange(Concat(IsPadded(plain) ? WithoutPadding(plain) : plain,
+                                !plain.contains(':') ? "/32" : "/128"));
 }
 
 // The bits that follow the first `length`.
@@ -90,11 +89,11 @@ std::vector<std::string> AddressSpellings(std::string_view entry) {
   if (kBytes.Span(entry) < entry.size()) return {};
   if (IsPadded(entry)) return {WithoutPadding(entry)};
   std::string_view rest = entry;
-  if (entry.find('-') != entry.npos) {
+  if (entry.contains('-')) {
     const std::string_view first = TakeUntil(rest, '-');
     return Cover(first, rest);
   }
-  if (entry.find("/255.") != entry.npos) {
+  if (entry.contains("/255.")) {
     const std::string_view address = TakeUntil(rest, '/');
     return Masked(address, rest);
   }

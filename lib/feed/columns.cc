@@ -86,9 +86,8 @@ std::string DottedHost(std::string_view cell) {
   const std::vector<std::string> spellings = Spellings(cell);
   const std::string url =
       Canonicalize(spellings.empty() ? cell : spellings[0]).value_or("");
-  std::string_view rest = url;
-  TakeUntil(rest, '/');
-  TakeUntil(rest, '/');
+  if (url.empty()) return ".";
+  std::string_view rest = std::string_view(url).substr(url.find("//") + 2);
   return Concat(".", TakeUntil(rest, '/'));
 }
 

@@ -12,14 +12,13 @@ namespace urlsieve::feed {
 namespace {
 
 bool IsLocalName(std::string_view name) {
-  return name.find('.') == name.npos || name.ends_with(".arpa") ||
+  return !name.contains('.') || name.ends_with(".arpa") ||
          name.ends_with(".localdomain") || name.ends_with(".localdomain4") ||
          name.ends_with(".localdomain6");
 }
 
 bool IsTopLevelDomain(std::string_view zone) {
-  return !zone.empty() && zone.find('.') == zone.npos &&
-         absl::ascii_isalpha(zone[0]) &&
+  return !zone.empty() && !zone.contains('.') && absl::ascii_isalpha(zone[0]) &&
          !IsOneOf(zone, {"lan", "local", "localhost", "localdomain", "home",
                          "internal", "intranet", "corp", "private", "arpa"});
 }
@@ -36,7 +35,7 @@ bool IsNullAddress(std::string_view address) {
 void AddDnsName(std::string_view name, Sink& sink, const Statement& statement) {
   ConsumeSuffix(name, ".");
   const bool wildcard = name.starts_with("*.") || name.starts_with('.');
-  if (wildcard ? IsEntry(name) && name.find('/') == name.npos
+  if (wildcard ? IsEntry(name) && !name.contains('/')
                : IsHostName(name) && !IsLocalName(name)) {
     sink.AddVerbatim(name, statement);
   } else if (IsLocalName(name) || IsNullAddress(name)) {

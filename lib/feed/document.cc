@@ -15,7 +15,7 @@ constexpr size_t kMaxLabelWords = 4;
 constexpr size_t kLeastSentenceWords = 6;
 
 bool IsLiveLink(std::string_view entry) {
-  return entry.find('/') != entry.npos &&
+  return entry.contains('/') &&
          (entry.starts_with("http") || HasScheme(entry)) && !IsDefanged(entry);
 }
 
@@ -176,7 +176,7 @@ void Document::ReadOther(std::string_view line, Style style) {
   const bool holds_entry = reason.not_understood;
   if (holds_entry && genre_ == Genre::kProse &&
       (words >= kLeastSentenceWords || style == Style::kCode ||
-       topic() == Topic::kReferences || line.find("://") != line.npos)) {
+       topic() == Topic::kReferences || line.contains("://"))) {
     reason = {"only mentioned"};
   }
   sink_.Skip(reason);

@@ -55,7 +55,7 @@ bool IsHostPattern(std::string_view text) {
   static const io::Regex kPattern(
       R"(^(=?[\w*-]+(\.[\w*-]+)+($|[/?])|\*/[^\s/]\S*$))");
   static const io::Regex kEmphasis(R"(^_*\*(\*|_*\w.*\*[_.,:;]*$)|^[^/]*\*\*)");
-  return Front(text).find('*') != text.npos && kPattern.Matches(text) &&
+  return Front(text).contains('*') && kPattern.Matches(text) &&
          !kEmphasis.Matches(text);
 }
 
@@ -106,7 +106,7 @@ bool IsEntry(std::string_view text) {
       R"(|((\*?\.|=)?()", Name(), "|", Address(), R"()|(\*?\.|=))", kTopLabel,
       ")", Dot(), "?", Port(), R"(($|[/\\?]|#($|[^#@?$%]))))"));
   if (text.starts_with('/')) return IsRegexEntry(text);
-  if (Front(text).find("\u00A0") != text.npos) return false;
+  if (Front(text).contains("\u00A0")) return false;
   return kEntry.Matches(text) || IsHostPattern(text) ||
          !AddressSpellings(text).empty();
 }
@@ -132,13 +132,13 @@ bool IsAddressEntry(std::string_view text) {
 
 bool HasScheme(std::string_view entry) {
   static const io::Regex kUrl(Concat("^", Scheme()));
-  return entry.find(':') != entry.npos && kUrl.Matches(entry);
+  return entry.contains(':') && kUrl.Matches(entry);
 }
 
 bool IsDefanged(std::string_view text) {
   static const io::Regex kScheme(R"(\bhxxps?:)");
   return url::HasDefangMark(text) ||
-         (text.find(':') != text.npos && kScheme.Matches(text));
+         (text.contains(':') && kScheme.Matches(text));
 }
 
 bool DefangsHosts(std::string_view text) {
@@ -162,7 +162,7 @@ std::string_view Front(std::string_view entry) {
 }
 
 std::string_view SoleEntry(std::string_view text) {
-  if (text.find(' ') != text.npos || text.find('\t') != text.npos) {
+  if (text.contains(' ') || text.contains('\t')) {
     std::string_view rest = text;
     while (!TakeWord(rest).empty()) {
       const std::string_view ahead = rest.substr(kBlanks.Span(rest));
@@ -174,7 +174,7 @@ std::string_view SoleEntry(std::string_view text) {
     // range, they start a note.
     rest = text;
     const std::string_view word = TakeWord(rest);
-    if (text.find('\t') != text.npos ||
+    if (text.contains('\t') ||
         (!rest.empty() && (IsDefanged(text) || IsAddressEntry(word)))) {
       return {};
     }

@@ -66,7 +66,7 @@ bool MayBeFileName(std::string_view entry) {
 bool IsOnlyEnding(std::string_view entry) {
   return (ConsumePrefix(entry, ".") || ConsumePrefix(entry, "*.") ||
           ConsumePrefix(entry, "=")) &&
-         entry.find('.') == entry.npos;
+         !entry.contains('.');
 }
 
 }  // namespace urlsieve::feed

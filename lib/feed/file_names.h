@@ -4,13 +4,15 @@
 
 #include <string_view>
 
+#include "base/internal.h"
+
 namespace urlsieve::feed {
 
 // Whether it is a bare name whose ending is a file's, and no top-level domain.
 bool IsFileName(std::string_view entry);
 
 // Whether its ending is both, as "zip" is.
-bool MayBeFileName(std::string_view entry);
+URLSIEVE_INTERNAL bool MayBeFileName(std::string_view entry);
 
 // As ".zip" or "*.zip": a type of file, or a top-level domain.
 bool IsOnlyEnding(std::string_view entry);

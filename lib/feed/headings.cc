@@ -105,7 +105,7 @@ RowType ClassifyType(std::string_view cell) {
        RowType::kHost},
   };
   ConsumeSuffix(cell, ".");
-  if (cell.size() > 40 || cell.find('.') != cell.npos) return RowType::kUnknown;
+  if (cell.size() > 40 || cell.contains('.')) return RowType::kUnknown;
   const std::string words = Normalize(cell);
   for (const auto& [pattern, type] : kTypes) {
     if (pattern.Matches(words)) return type;

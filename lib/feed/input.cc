@@ -25,7 +25,7 @@ constexpr size_t kBatchBytes = size_t{128} << 10;
 
 // Squid's native and httpd-like formats all have the URL as their seventh word.
 std::optional<TableLayout> FitAccessLog(std::string_view sample) {
-  if (sample.find(' ') == sample.npos) return std::nullopt;
+  if (!sample.contains(' ')) return std::nullopt;
   static const io::Regex kLog(
       R"((^|\n)(\d+\.\d+ +-?\d+ \S+ \w+/\d+ \d+ |\S+ \S+ \S+ \[\S+ \S+\] "))"
       R"([\w-]+ \S+ )");

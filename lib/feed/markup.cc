@@ -27,9 +27,9 @@ bool ConsumeCodeMark(std::string_view& text, bool in_code) {
 std::string_view TakeLookup(std::string_view& text) {
   constexpr size_t kMaxBytes = 1024;
   std::string_view rest = text.substr(0, kMaxBytes);
-  if (!ConsumePrefix(rest, "[") || rest.find("](") == rest.npos) return {};
+  if (!ConsumePrefix(rest, "[") || !rest.contains("](")) return {};
   const std::string_view entry = TakeUntil(rest, ']');
-  if (!ConsumePrefix(rest, "(") || rest.find(')') == rest.npos) return {};
+  if (!ConsumePrefix(rest, "(") || !rest.contains(')')) return {};
   const std::string_view link = TakeUntil(rest, ')');
   if (!HasScheme(link) || !(IsHostName(entry) || IsAddressEntry(entry)) ||
       IsFileName(entry) || MayBeFileName(entry) || IsHostOf(entry, link) ||
@@ -106,7 +106,7 @@ void ReadMarkedUpLine(std::string_view line, Document& document,
   DropMarkup(line, scratch);
   // What is made a link is meant to be followed.
   if (line.starts_with('[') && scratch.starts_with('[') &&
-      line.find("](") != line.npos && !IsDefanged(line)) {
+      line.contains("](") && !IsDefanged(line)) {
     return document.ReadCitation();
   }
   if (!scratch.empty()) document.ReadLine(scratch, style);

@@ -11,11 +11,11 @@ namespace {
 bool HoldsEntry(std::string_view text) {
   static constexpr ByteSet kGaps(" \t\r\n\"'`,;|<>=^$*/:");
   static const io::Regex kUrl(R"(\b(h[tx]{2}ps?|ftp)\W{1,3}//\w)");
-  if (text.find('.') == text.npos) return false;
+  if (!text.contains('.')) return false;
   if (kUrl.Matches(text)) return true;
   while (!text.empty()) {
     const std::string_view word = text.substr(0, kGaps.Find(text));
-    if (word.find('.') != word.npos && IsEntry(word) && !IsFileName(word)) {
+    if (word.contains('.') && IsEntry(word) && !IsFileName(word)) {
       return true;
     }
     text.remove_prefix(std::min(word.size() + 1, text.size()));

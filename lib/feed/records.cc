@@ -210,7 +210,7 @@ void RecordReader::ReadMember(const io::TreeReader& tree, const Key& key,
   if (!key.matters || object.names.size() == kMaxMembers) {
     // A reference is a link, so a bare name may be something else.
     if (!object.has_entry && object.stray_entry.empty() &&
-        value.find('.') != value.npos && IsEntry(value) && !IsFileName(value) &&
+        value.contains('.') && IsEntry(value) && !IsFileName(value) &&
         (key.heading == Heading::kUnknown || IsHostName(value) ||
          IsAddressEntry(value))) {
       object.stray_entry = object.store.Keep(value);

@@ -75,7 +75,7 @@ std::span<const Finding> RowReader::Read(Cells cells) {
       ReadCell(cell, cells, row);
       if (schema_.join == Schema::Join::kEach) continue;
       // What stands beside a URL that cannot be read would be wider than it.
-      if (!findings_.empty() || cell.find('.') != cell.npos) break;
+      if (!findings_.empty() || cell.contains('.')) break;
     }
   }
   if (findings_.empty()) {
@@ -90,7 +90,7 @@ void RowReader::ReadCell(std::string_view cell, Cells cells,
   if (cell.empty()) return;
   if (!CellEntries(cell, entries_)) {
     // A cell that is a list of its own may have a faulty line.
-    if (cell.find('\n') == cell.npos) return;
+    if (!cell.contains('\n')) return;
     while (!cell.empty()) {
       const std::string_view line = Trim(TakeUntil(cell, '\n'));
       const size_t before = findings_.size();

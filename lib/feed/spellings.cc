@@ -24,9 +24,8 @@ std::vector<std::string> Spellings(std::string_view entry) {
   }
   std::vector<std::string> spellings = AddressSpellings(entry);
   static constexpr ByteSet kOpeners(url::kDefangOpeners);
-  if (!spellings.empty() ||
-      (!kOpeners.AnyIn(entry) && entry.find('&') == entry.npos &&
-       !entry.starts_with("hxxp"))) {
+  if (!spellings.empty() || (!kOpeners.AnyIn(entry) && !entry.contains('&') &&
+                             !entry.starts_with("hxxp"))) {
     return spellings;
   }
 

@@ -229,7 +229,7 @@ void CountRows(std::span<const Row> rows, const absl::StatusOr<Schema>& schema,
 
 std::optional<TableFit> FitTable(const Sample& sample, char separator) {
   const bool one_column = separator == io::kNoSeparator;
-  if (!one_column && sample.text.find(separator) == std::string::npos) {
+  if (!one_column && !sample.text.contains(separator)) {
     return std::nullopt;
   }
   const std::vector<Row> all = SplitSample(sample.text, separator);
@@ -328,7 +328,7 @@ bool TableReader::Next() {
     // Cells beyond the last column are the rest of a URL that was not quoted.
     if (cells().size() > width_ && entry_column_ + 1 == width_ &&
         separator_ != '\t' && separator_ != ' ' &&
-        cells()[entry_column_].find('/') != line.npos) {
+        cells()[entry_column_].contains('/')) {
       splitter_.JoinFrom(entry_column_);
     }
     return true;

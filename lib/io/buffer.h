@@ -9,11 +9,12 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "base/internal.h"
 
 namespace urlsieve::io {
 
 // Bytes that can be read once, in order.
-class Source {
+class URLSIEVE_INTERNAL Source {
  public:
   virtual ~Source() = default;
 
@@ -28,13 +29,13 @@ class Source {
 absl::StatusOr<std::unique_ptr<Source>> OpenSource(const std::string& path);
 
 // `bytes` must outlive the source.
-std::unique_ptr<Source> MemorySource(std::string_view bytes);
+URLSIEVE_INTERNAL std::unique_ptr<Source> MemorySource(std::string_view bytes);
 
 // What messages call the file at `path`.
 std::string SourceName(const std::string& path);
 
 // A window on a source. A failure looks like the end, and stays in status().
-class Buffer {
+class URLSIEVE_INTERNAL Buffer {
  public:
   explicit Buffer(std::unique_ptr<Source> source);
 

@@ -85,7 +85,7 @@ size_t RowSplitter::TakeQuoted(std::string_view text) {
   }
   if (quote == kNone) return 0;
   std::string_view cell = text.substr(1, quote - 1);
-  if (cell.find('"') != kNone) {
+  if (cell.contains('"')) {
     cell = unescaped_.emplace_back(
         absl::StrReplaceAll(ToAbsl(cell), {{R"("")", "\""}, {R"(\")", "\""}}));
   }

@@ -26,6 +26,10 @@ absl::Status Damaged(const char* cause) {
       Concat("damaged archive: ", cause != nullptr ? cause : "truncated"));
 }
 
+absl::Status Encrypted() {
+  return absl::InvalidArgumentError("the archive is encrypted");
+}
+
 // A bzip2 stream ends with 48 fixed bits, a checksum of 32, and up to 7 to fill
 // the byte. Zeros may pad the file.
 bool EndsBzip2Stream(std::string_view tail) {
@@ -56,6 +60,35 @@ class Utf8Locale {
  private:
   locale_t before_;
 };
+
+std::vector<int (*)(archive*)> ReadersOf(Archive::Kind kind) {
+  switch (kind) {
+    case Archive::Kind::kMembers:
+      return {archive_read_support_format_zip_streamable,
+              archive_read_support_format_tar};
+    case Archive::Kind::kCompressed:
+      return {archive_read_support_filter_xz,
+              archive_read_support_filter_zstd,
+              archive_read_support_filter_bzip2,
+              archive_read_support_filter_lz4,
+              archive_read_support_filter_lzip,
+              archive_read_support_filter_lzma,
+              archive_read_support_filter_compress,
+              archive_read_support_filter_rpm,
+              archive_read_support_format_raw,
+              archive_read_support_format_empty};
+    case Archive::Kind::kZipDirectory:
+      return {archive_read_support_format_zip_seekable};
+    case Archive::Kind::kOthers:
+      return {
+          archive_read_support_format_7zip,    archive_read_support_format_rar,
+          archive_read_support_format_rar5,    archive_read_support_format_cab,
+          archive_read_support_format_iso9660, archive_read_support_format_lha,
+          archive_read_support_format_ar,      archive_read_support_format_cpio,
+          archive_read_support_format_xar};
+  }
+  return {};
+}
 
 class GzipSource : public Source {
  public:
@@ -188,24 +221,28 @@ class Archive::Member : public Source {
 Archive::Archive(std::unique_ptr<Buffer> packed, Kind kind)
     : packed_(std::move(packed)), kind_(kind), reader_(archive_read_new()) {}
 
+Archive::Archive(std::string_view packed, Kind kind)
+    : whole_(packed), kind_(kind), reader_(archive_read_new()) {}
+
 Archive::~Archive() { archive_read_free(reader_); }
 
 absl::Status Archive::Start() {
-  using Support = std::vector<int (*)(archive*)>;
-  const Support support =
-      kind_ == Kind::kMembers
-          ? Support{archive_read_support_format_zip_streamable,
-                    archive_read_support_format_tar}
-          : Support{archive_read_support_filter_xz,
-                    archive_read_support_filter_zstd,
-                    archive_read_support_filter_bzip2,
-                    archive_read_support_format_raw,
-                    archive_read_support_format_empty};
-  for (const auto enable : support) {
+  for (const auto enable : ReadersOf(kind_)) {
     // A warning means that it would run another program to do the work.
     if (enable(reader_) != ARCHIVE_OK) {
-      return absl::UnimplementedError("libarchive lacks xz, zstd or bzip2");
+      return absl::UnimplementedError(
+          "libarchive was built without a decoder that is needed");
     }
+  }
+  if (packed_ == nullptr) {
+    const int outcome =
+        archive_read_open_memory(reader_, whole_.data(), whole_.size());
+    return outcome == ARCHIVE_OK ? absl::OkStatus() : Error();
+  }
+  if (kind_ == Kind::kMembers) {
+    // What follows the end of a tar is not passed over in silence.
+    archive_read_set_format_option(reader_, "tar", "read_concatenated_archives",
+                                   "1");
   }
   const auto read = [](archive*, void* self, const void** block) {
     const std::string_view bytes = static_cast<Archive*>(self)->TakeBlock();
@@ -233,14 +270,12 @@ absl::StatusOr<bool> Archive::NextMember(std::string& name) {
     if (outcome != ARCHIVE_OK && outcome != ARCHIVE_WARN) return Error();
     if (archive_entry_filetype(entry) != AE_IFREG) continue;
 
-    if (archive_entry_is_encrypted(entry) != 0) {
-      return absl::InvalidArgumentError("the archive is encrypted");
-    }
     const char* path = archive_entry_pathname(entry);
-    name = path != nullptr && kind_ == Kind::kMembers ? path : "";
+    name = path != nullptr && kind_ != Kind::kCompressed ? path : "";
+    if (archive_entry_is_encrypted(entry) != 0) return Encrypted();
     return true;
   }
-  URLSIEVE_TRY(Finish());
+  if (packed_ != nullptr) URLSIEVE_TRY(Finish());
   return false;
 }
 
@@ -280,7 +315,9 @@ std::unique_ptr<Source> Archive::Contents() {
 }
 
 absl::Status Archive::Error() const {
-  URLSIEVE_TRY(packed_->status());
+  if (packed_ != nullptr) URLSIEVE_TRY(packed_->status());
+  if (kind_ == Kind::kOthers && archive_read_has_encrypted_entries(reader_) > 0)
+    return Encrypted();
   return Damaged(archive_error_string(reader_));
 }
 

@@ -13,7 +13,7 @@ constexpr ByteSet PrintableBut(std::string_view excluded) {
   std::array<char, 128> members{};
   size_t size = 0;
   for (char c = ' '; c <= '~'; ++c) {
-    if (excluded.find(c) == excluded.npos) members[size++] = c;
+    if (!excluded.contains(c)) members[size++] = c;
   }
   return ByteSet({members.data(), size});
 }

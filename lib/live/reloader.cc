@@ -17,6 +17,19 @@ using screen::Rules;
 // Who has put rules into the engine. Sources of overrides count from 1.
 constexpr int kDatabase = 0;
 constexpr int kSetOverrides = -1;
+constexpr int kWrappers = -2;
+
+Rules FirstRules(const ScreenerOptions& options) {
+  Rules rules = {
+      .filter_only = options.filter_only,
+      .gaps = {{kDatabase, absl::UnavailableError("there is no database")}}};
+  if (auto wrappers = url::ParseWrappers(options.wrappers); wrappers.ok()) {
+    rules.wrappers = *std::move(wrappers);
+  } else {
+    rules.gaps[kWrappers] = wrappers.status();
+  }
+  return rules;
+}
 
 bool HasRules(const Version& version) {
   return version.rules != nullptr || version.bit_file != nullptr;
@@ -53,20 +66,16 @@ struct Reloader::Follower {
 };
 
 Reloader::Reloader(ScreenerOptions options)
-    : options_(std::move(options)),
-      engine_({.filter_only = options_.filter_only,
-               .gaps = {{kDatabase,
-                         absl::UnavailableError("there is no database")}}},
-              [this] {
-                if (Follower* const follower = of_database_)
-                  follower->task->Wake();
-              }) {}
+    : options_(std::move(options)), engine_(FirstRules(options_), [this] {
+        if (Follower* const follower = of_database_) follower->task->Wake();
+      }) {}
 
 Reloader::~Reloader() = default;
 
 absl::Status Reloader::Follow(std::unique_ptr<Source> source,
                               std::chrono::milliseconds interval,
                               bool keep_trying) {
+  URLSIEVE_TRY(url::ParseWrappers(options_.wrappers).status());
   std::list<Follower> added;
   Follower& follower = added.emplace_back(std::move(source), next_owner_++);
   follower.keeps_trying = keep_trying || options_.keep_trying;

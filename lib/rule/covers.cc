@@ -29,7 +29,7 @@ size_t Find(std::string_view text, std::string_view piece) {
 // nothing is tried twice.
 bool ConsumeToLastWildcard(std::string_view& pattern, std::string_view& text) {
   if (!ConsumePrefix(text, TakeUntil(pattern, kWildcard))) return false;
-  while (pattern.find(kWildcard) != kNone) {
+  while (pattern.contains(kWildcard)) {
     const std::string_view piece = TakeUntil(pattern, kWildcard);
     const size_t at = Find(text, piece);
     if (at == kNone) return false;
@@ -39,7 +39,7 @@ bool ConsumeToLastWildcard(std::string_view& pattern, std::string_view& text) {
 }
 
 bool MatchesAll(std::string_view pattern, std::string_view label) {
-  if (pattern.find(kWildcard) == kNone) return pattern == label;
+  if (!pattern.contains(kWildcard)) return pattern == label;
   return ConsumeToLastWildcard(pattern, label) && label.ends_with(pattern);
 }
 
@@ -58,7 +58,7 @@ bool IsSelfOrParent(std::string_view parent, std::string_view host) {
 
 bool CoversHost(const Rule& rule, std::string_view name,
                 std::string_view host) {
-  if (name.find(kWildcard) == kNone) {
+  if (!name.contains(kWildcard)) {
     return rule.scope == Scope::kHostOnly ? name == host
                                           : IsSelfOrParent(name, host);
   }
@@ -114,7 +114,7 @@ bool PatternMatchesTail(std::string_view pattern, std::string_view tail) {
 bool CoversTail(const Rule& rule, const Parts& own, const Parts& url) {
   const std::string_view pattern = rule.text.substr(own.host.size());
   if (pattern.empty()) return true;
-  if (!rule.is_pattern() || pattern.find(kWildcard) == kNone) {
+  if (!rule.is_pattern() || !pattern.contains(kWildcard)) {
     return LiteralCoversTail(own, url, !rule.IsCaseSensitive());
   }
   // Most URLs differ before the first wildcard, and need not be copied.

@@ -80,13 +80,13 @@ absl::Status RestoreWildcards(size_t count, std::string& text) {
     const std::string_view label = TakeUntil(rest, '.');
     // One that cannot be mapped keeps its bytes, escaped.
     const bool is_international =
-        label.starts_with("xn--") || label.find('%') != label.npos;
-    if (is_international && label.find(kWildcard) != label.npos) {
+        label.starts_with("xn--") || label.contains('%');
+    if (is_international && label.contains(kWildcard)) {
       return Refusal("a * in an international label");
     }
   }
   // A path covers all under it by itself.
-  while (text.find('?') == text.npos && text.ends_with("/#")) {
+  while (!text.contains('?') && text.ends_with("/#")) {
     text.resize(text.size() - 2);
   }
   return absl::OkStatus();
@@ -112,7 +112,7 @@ absl::StatusOr<Parsed> ParseUrl(std::string_view entry, Scope scope,
                                 std::string& text) {
   std::string marked;
   size_t wildcards = 0;
-  if (entry.find('*') != entry.npos) {
+  if (entry.contains('*')) {
     wildcards = MarkWildcards(marked.assign(entry));
     entry = marked;
   }
@@ -135,14 +135,14 @@ absl::StatusOr<Parsed> ParseUrl(std::string_view entry, Scope scope,
   if (wildcards > 0) URLSIEVE_TRY(RestoreWildcards(wildcards, text));
   if (DropLeadingStars(text)) scope = Scope::kSuffix;
   // Such a rule would match nothing that was meant, and read back as another.
-  if (text.starts_with('=') || HostOf(text).find('*') != text.npos) {
+  if (text.starts_with('=') || HostOf(text).contains('*')) {
     return Refusal("a * or = in the host of a full URL");
   }
   if (text == "#") return Refusal("a pattern that covers every URL");
   if (text.size() > kMaxRuleBytes) {
     return Refusal("longer than the limit of 64 KiB a rule");
   }
-  const bool is_pattern = text.find(kWildcard) != text.npos;
+  const bool is_pattern = text.contains(kWildcard);
   return Parsed{{text, scope, is_pattern ? Form::kSitePattern : Form::kLiteral},
                 narrowing};
 }

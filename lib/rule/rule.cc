@@ -60,7 +60,7 @@ void Rule::AppendTo(std::string& out) const {
   if (scope == Scope::kHostOnly) out += '=';
   if (scope == Scope::kSuffix) out += "*.";
   const size_t host = out.size();
-  if (!is_pattern() && text.find('*') == text.npos) {
+  if (!is_pattern() && !text.contains('*')) {
     out += text;
   } else {
     for (const char c : text) {

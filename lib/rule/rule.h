@@ -46,7 +46,7 @@ inline std::string_view HostOf(std::string_view text) {
 
 // Whether a canonical host is a name with no dot.
 inline bool IsOneLabel(std::string_view host) {
-  return host.find('.') == host.npos && !host.starts_with('[');
+  return !host.contains('.') && !host.starts_with('[');
 }
 
 // A set of URLs. It does not own its text.

@@ -106,12 +106,17 @@ void Matcher::Visit(uint32_t link) {
           absl::UnavailableError("a bit file holds no exact rules");
     }
   }
-  if (is_watched && url::IsWrapperHost(url_.host())) Unwrap(link);
+  url::Targets targets;
+  if (is_watched && url::IsWrapperHost(url_.host(), rules_->wrappers)) {
+    url::Unwrap(url_.host(), url_.paths().resolved, url_.StrippedTail(),
+                targets, rules_->wrappers);
+  }
+  if (url_.is_ambiguous()) url_.AppendOtherReadings(targets);
+  if (!targets.empty()) AddLinks(link, targets);
 }
 
-void Matcher::Unwrap(uint32_t link) {
-  std::vector<std::string> targets;
-  url::Unwrap(url_.host(), url_.paths().resolved, url_.StrippedTail(), targets);
+// Has `targets` screened too, as the links that `link` may lead to.
+void Matcher::AddLinks(uint32_t link, url::Targets& targets) {
   const uint32_t request = links_[link].request;
   const int depth = links_[link].depth + 1;
   for (std::string& target : targets) {

@@ -87,7 +87,7 @@ class Matcher {
   // Makes `url_` that of a link which is valid.
   void Select(uint32_t link);
   void Visit(uint32_t link);
-  void Unwrap(uint32_t link);
+  void AddLinks(uint32_t link, url::Targets& targets);
   void MatchRanges(uint32_t link, const Layer& layer);
   void Search(uint32_t link, Layer& layer, db::Side side,
               bool may_have_keys = true);

@@ -1,7 +1,5 @@
 #include "screen/snapshot.h"
 
-#include "url/unwrap.h"
-
 namespace urlsieve::screen {
 
 Snapshot::Snapshot(Rules rules_in, uint64_t serial_in)
@@ -9,7 +7,8 @@ Snapshot::Snapshot(Rules rules_in, uint64_t serial_in)
   if (rules.database == nullptr || !rules.gaps.empty()) return;
   WatchList::Builder watched;
   bool is_watched = true;
-  for (const std::string& domain : url::WrapperDomains()) watched.Add(domain);
+  for (const std::string& domain : url::WrapperDomains(rules.wrappers))
+    watched.Add(domain);
   const auto watch = [&watched](const db::Record& record) {
     if (record.attributes->terms.side() == db::Side::kThreat)
       watched.Add(rule::HostOf(record.text));

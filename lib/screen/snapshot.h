@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "db/reader.h"
 #include "screen/fast_path.h"
+#include "url/unwrap.h"
 #include "urlsieve/filter.h"
 
 namespace urlsieve::screen {
@@ -38,6 +39,7 @@ struct Rules {
   std::shared_ptr<const Filter> bit_file = nullptr;
 
   bool filter_only = false;
+  std::vector<url::Wrapper> wrappers = {};  // The operator's own.
   // Small databases in memory, whose rules rank with those of the big one.
   std::map<int, db::Reader::Shared> overrides = {};
   // Why some owner's rules are missing. While any are, no URL can be cleared.

@@ -6,11 +6,14 @@ target_sources(
   PRIVATE address.cc
           defang.cc
           host.cc
+          html_references.cc
           idna.cc
           path.cc
           percent.cc
           private_addresses.cc
+          query_links.cc
           quick_check.cc
           split.cc
           unwrap.cc
-          url.cc)
+          url.cc
+          wrapper_decoders.cc)

@@ -53,7 +53,7 @@ std::optional<AddressRange> ParseDottedDecimal(std::string_view text) {
 }
 
 std::optional<AddressRange> ParseColonHex(std::string_view text) {
-  if (text.size() >= INET6_ADDRSTRLEN || text.find('\0') != text.npos) {
+  if (text.size() >= INET6_ADDRSTRLEN || text.contains('\0')) {
     return std::nullopt;
   }
   std::array<uint8_t, 16> bytes{};
@@ -155,8 +155,8 @@ std::optional<AddressRange> ParseRange(std::string_view text) {
       ParseNumber(text.substr(slash + 1), 10);
   if (!length || *length > 128) return std::nullopt;
   std::optional<AddressRange> range =
-      text.find(':') != text.npos ? ParseColonHex(text.substr(0, slash))
-                                  : ParseDottedDecimal(text.substr(0, slash));
+      text.contains(':') ? ParseColonHex(text.substr(0, slash))
+                         : ParseDottedDecimal(text.substr(0, slash));
   if (!range || static_cast<int>(*length) > range->length ||
       (range->bits & ~MaskOf(*length)) != 0) {
     return std::nullopt;

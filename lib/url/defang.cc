@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "absl/strings/str_replace.h"
 #include "base/strings.h"
 #include "url/percent.h"
 
@@ -43,6 +44,12 @@ std::string Refang(std::string_view url) {
     restored.replace(0, 4, "http");
   }
   return restored;
+}
+
+std::string RefangEscapedDots(std::string_view text) {
+  const std::string_view host = text.substr(0, text.find_first_of("/?#"));
+  return Concat(absl::StrReplaceAll(ToAbsl(host), {{"\\.", "."}}),
+                text.substr(host.size()));
 }
 
 void EscapeDefangMarks(std::string& text, size_t host) {

@@ -40,6 +40,9 @@ void AppendRefanged(std::string_view text, std::string& out);
 // The same for a whole URL, whose scheme may be "hxxp" or "hxxps".
 URLSIEVE_INTERNAL std::string Refang(std::string_view url);
 
+// Turns each "\." before the first slash or question mark into a dot.
+std::string RefangEscapedDots(std::string_view text);
+
 // Escapes each mark in the canonical host that starts at `host` in `text`, so
 // that the text reads back as the same host. "a%28.)b" and "a(..)b" give one.
 URLSIEVE_INTERNAL void EscapeDefangMarks(std::string& text, size_t host);

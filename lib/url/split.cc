@@ -43,6 +43,7 @@ struct Grammar {
   Regex one_slash{R"([/\\](?:[^/\\]|$))"};
 
   Regex defanged_scheme{R"((?i)hxxps?\[?:|[a-z]+\[://\])"};
+  Regex escaped_dot{R"(\\\.[0-9A-Za-z\x80-\xFF])"};
 };
 
 const Grammar& TheGrammar() {
@@ -83,9 +84,14 @@ bool IsDefanged(std::string_view url, const absl::StatusOr<RawParts>& parts) {
   return parts.ok() && HasDefangMark(parts->host);
 }
 
+bool HasEscapedDot(const absl::StatusOr<RawParts>& parts) {
+  return parts.ok() && parts->tail.starts_with("\\.") && !parts->host.empty() &&
+         TheGrammar().escaped_dot.Prefix(parts->tail);
+}
+
 absl::Status DropPort(std::string_view& host) {
   const Grammar& grammar = TheGrammar();
-  if (host.find(':') != host.npos) {
+  if (host.contains(':')) {
     const std::string_view name = *grammar.host.Prefix(host);
     if (!grammar.port.Prefix(host.substr(name.size()))) {
       return absl::InvalidArgumentError("the port is not a number");
@@ -113,9 +119,20 @@ absl::StatusOr<RawParts> Split(std::string_view url, std::string& scratch) {
   url = StripWhitespace(url, scratch);
 
   absl::StatusOr<RawParts> parts = SplitAuthority(url);
-  if (IsDefanged(url, parts)) {
+  const bool is_defanged = IsDefanged(url, parts);
+  if (is_defanged) {
     url = scratch = Refang(url);
     parts = SplitAuthority(url);
+  }
+  // To a browser, the backslash starts the path. That is a reading only of a
+  // live link to a host with a dot.
+  if (HasEscapedDot(parts)) {
+    parts->may_be_defanged = true;
+    if (is_defanged || !parts->host.contains('.')) {
+      url = scratch = Concat(url.substr(0, url.size() - parts->tail.size()),
+                             RefangEscapedDots(parts->tail));
+      parts = SplitAuthority(url);
+    }
   }
   if (!parts.ok() || parts->scheme.empty()) {
     const std::string_view bare = url.substr(0, url.find('#'));

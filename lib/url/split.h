@@ -14,6 +14,8 @@ struct RawParts {
   std::string_view host;
   std::string_view tail;  // Path, query and fragment.
   bool has_userinfo = false;
+  // The host is followed by "\.", which may be a defanged dot.
+  bool may_be_defanged = false;
 };
 
 // Drops trailing controls and spaces, and every TAB, CR and LF, as a browser

@@ -1,11 +1,13 @@
 #include "url/url.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "base/fork.h"
 #include "base/no_throw.h"
 #include "base/status.h"
+#include "base/words.h"
 #include "url/address.h"
 #include "url/defang.h"
 #include "url/host.h"
@@ -23,6 +25,15 @@ absl::Status Url::Parse(std::string_view text) {
   tail_is_stripped_ = false;
   paths_ = {};
   query_.reset();
+  trimmed_ = {};
+  if (!text.empty() && !(absl::ascii_isgraph(text.front()) &&
+                         absl::ascii_isgraph(text.back()))) [[unlikely]] {
+    const std::string_view visible = Trim(text);
+    const std::string_view after =
+        text.substr(visible.data() + visible.size() - text.data());
+    if (!std::ranges::all_of(after, absl::ascii_isascii)) trimmed_ = after;
+    text = visible;
+  }
   const QuickHost quick = shortcuts_ ? FindQuickHost(text) : QuickHost();
   if (quick.found()) {
     raw_ = {.scheme = text.substr(0, quick.begin == 0 ? 0 : quick.begin - 3),
@@ -83,6 +94,19 @@ bool Url::LooksLikeProse() const {
   if (!raw_.scheme.empty()) return false;
   return !PassedQuickCheck() &&
          raw_.host.find_first_of(kProseMarks) != std::string_view::npos;
+}
+
+void Url::AppendOtherReadings(std::vector<std::string>& readings) {
+  const std::string_view tail = StrippedTail();
+  if (raw_.may_be_defanged) {
+    readings.push_back(Concat("http://", raw_.host, RefangEscapedDots(tail)));
+  }
+  // A browser keeps them. The empty fragment keeps them here too.
+  if (!trimmed_.empty() && !tail.empty()) {
+    std::string scratch;
+    readings.push_back(Concat("http://", raw_.host, tail,
+                              StripWhitespace(trimmed_, scratch), "#"));
+  }
 }
 
 void Url::AppendTo(std::string& out) {

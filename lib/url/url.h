@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "url/split.h"
@@ -47,6 +48,12 @@ class Url {
   // Schemeless, with one of kProseMarks in its host as written.
   bool LooksLikeProse() const;
 
+  // Where the text can stand for other URLs than this one, appends those.
+  bool is_ambiguous() const {
+    return raw_.may_be_defanged || !trimmed_.empty();
+  }
+  void AppendOtherReadings(std::vector<std::string>& readings);
+
   void AppendTo(std::string& out);
   std::string ToString();
 
@@ -56,6 +63,7 @@ class Url {
   bool shortcuts_;
   RawParts raw_;
   std::string_view host_;
+  std::string_view trimmed_;  // The spaces beyond ASCII that followed the URL.
   bool tail_is_stripped_ = false;
   Paths paths_;          // Empty until it is known.
   size_t path_end_ = 0;  // In the raw tail.

@@ -105,8 +105,7 @@ TEST_F(Writing, SurvivesEachCallFailingInTurn) {
     EXPECT_THAT(
         ErrorOf(status),
         ::testing::AllOf(HasSubstr(path_), HasSubstr("Input/output error")));
-    const bool after_rename =
-        ErrorOf(status).find("written, but") != std::string::npos;
+    const bool after_rename = ErrorOf(status).contains("written, but");
     EXPECT_EQ(Listed(), after_rename ? "new.example" : "old.example");
     EXPECT_EQ(FileCount(), 1);
   }

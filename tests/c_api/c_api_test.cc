@@ -365,7 +365,7 @@ TEST_F(CApiTest, StructsKeepTheirSizesAndRefuseUnknownOptions) {
           sizeof(urlsieve_remark), sizeof(urlsieve_report)}),
       ElementsAre(96, 96, 152, 128, 160, 96, 72, 56, 80, 128, 72, 128));
   urlsieve_screener_options options{};
-  options.reserved[7] = 1;
+  options.reserved[5] = 1;
   EXPECT_FAILS(urlsieve_screener_open(path_.c_str(), &options, &other_),
                URLSIEVE_BAD_INPUT, "needs a newer urlsieve");
 }
@@ -391,6 +391,39 @@ TEST_F(CApiTest, ScansChunks) {
       ElementsAre("http://bad.example/x 26 plain blocked bad.example block"));
   EXPECT_EQ(summary.urls, 2);
   EXPECT_STREQ(summary.packed_format, "");
+}
+
+TEST_F(CApiTest, UnpacksAndNamesWhatItCannot) {
+  using Lines = std::vector<std::string>;
+  const auto note = [](const urlsieve_finding* finding, void* context) {
+    static_cast<Lines*>(context)->push_back(
+        std::string(finding->part.data, finding->part.size) + " " +
+        Show(finding->result));
+    return true;
+  };
+  urlsieve_unpack_options options = {};
+  options.on_unread = [](urlsieve_text part, const urlsieve_error*,
+                         void* context) {
+    static_cast<Lines*>(context)->emplace_back(part.data, part.size);
+  };
+  const std::string zip = Shell(dir_, R"(
+      printf 'http://bad.example/%999s' | tee a >b
+      zip -q z a && zip -qP secret z b && cat z.zip)")
+                              .out;
+  Lines lines;
+  urlsieve_unpacking_scanner* scanner = nullptr;
+  EXPECT_WORKS(urlsieve_unpacking_scanner_new(screener_, &options, note, &lines,
+                                              &scanner));
+  urlsieve_scan_summary summary;
+  EXPECT_THAT(Take(urlsieve_unpacking_scanner_scan(
+                       scanner, zip.data(), zip.size(), nullptr, &summary))
+                  .second,
+              HasSubstr("encrypted"));
+  EXPECT_THAT(lines, ElementsAre("a blocked bad.example block", "b"));
+  EXPECT_EQ(summary.urls, 1);
+  EXPECT_WORKS(
+      urlsieve_unpacking_scanner_scan(scanner, "text", 4, "a.txt", nullptr));
+  urlsieve_unpacking_scanner_free(scanner);
 }
 
 TEST_F(CApiTest, AnExceptionBecomesAnErrorForThatInput) {

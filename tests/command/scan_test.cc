@@ -136,10 +136,45 @@ TEST_F(ScanCommand, IsNotHeldUpByLinksPipesOrDevices) {
       1);
 }
 
+TEST_F(ScanCommand, NamesTheWayIn) {
+  Run(kMakeMail);
+  EXPECT_EQ(Run("urlsieve scan -d db mail.eml - < a.zip | cut -f5,6").out,
+            "mail.eml > a.zip > note.txt\t4\nstdin > note.txt\t4\n");
+  const auto line =
+      nlohmann::json::parse(Run("urlsieve scan -d db --json mail.eml").out);
+  EXPECT_EQ(line["file"], "mail.eml");
+  EXPECT_EQ(line["part"], "a.zip > note.txt");
+}
+
+TEST_F(ScanCommand, DoesNotShareOutALargeContainer) {
+  Run(std::string(kMakeMail) +
+      R"(head -c 17M /dev/zero > program; cat a.zip >> program
+      tar cf large.tar program)");
+  EXPECT_EQ(Run("urlsieve scan -d db -j2 program large.tar | cut -f5").out,
+            "program > note.txt\nlarge.tar > program > note.txt\n");
+}
+
+TEST_F(ScanCommand, UndoesTheOperatorsWrappers) {
+  folder_.Write("c.toml", "database = 'db'\nwrappers = ['a.test/go?u={url}']");
+  const std::string links =
+      "http://a.test/go?u=bad.example http://b.test/YmFkLmV4YW1wbGU";
+  EXPECT_EQ(Run("urlsieve scan -d db", links).exit_code, 0);
+  for (const std::string& command :
+       {std::string("scan"), "check -d db " + links}) {
+    EXPECT_EQ(Run("URLSIEVE_CONFIG=c.toml urlsieve " + command +
+                      " --wrapper 'b.test/{base64}' | cut -f1",
+                  links)
+                  .out,
+              "blocked\nblocked\n");
+  }
+  EXPECT_THAT(Run("urlsieve scan -d db --wrapper b.test").err,
+              HasSubstr("the wrapper b.test: it must end with {url}"));
+}
+
 TEST_F(ScanCommand, SaysWhatItCouldNotLookInto) {
   Run(std::string(kMakeMail) + "gzip -k note.txt");
   for (const std::string file : {"a.zip", "mail.eml", "note.txt.gz"}) {
-    const Outcome outcome = Run("urlsieve scan -d db " + file);
+    const Outcome outcome = Run("urlsieve scan -d db --no-unpack " + file);
     EXPECT_THAT(outcome.err, HasSubstr(file + ": could not look into"));
     EXPECT_EQ(outcome.exit_code, 2);
   }
@@ -152,7 +187,7 @@ TEST_F(ScanCommand, NamesAndUrlsStayText) {
   EXPECT_EQ(outcome.out,
             "blocked\thttp://bad.example/%C2%9B\tbad.example\tfeed.txt\t"
             "./=a%09b%0Aclean%1B[2J%FF\t1\n");
-  EXPECT_THAT(outcome.err, HasSubstr("=z%0A%1B.gz: could not"));
+  EXPECT_THAT(outcome.err, HasSubstr("=z%0A%1B.gz: not read whole"));
   EXPECT_EQ(
       nlohmann::json::parse(Run("urlsieve scan -d db --json =*").out)["file"],
       "=a\tb\nclean\033[2J\uFFFD");

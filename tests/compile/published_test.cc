@@ -93,7 +93,7 @@ TEST(PublishedFeeds, CompileWithNoOptionsAndBlockNoReference) {
   for (const auto& [file, format, rules] : kFeeds) {
     SCOPED_TRACE(file);
     const std::string path = DataPath(std::string("feeds/") + file);
-    const bool allow = path.find("exceptions") != path.npos;
+    const bool allow = path.contains("exceptions");
     Compiler compiler;
     ASSERT_OK(compiler.AddFile(path, {.allow = allow}));
     const auto [database, report] = Must(std::move(compiler).Build());
@@ -104,7 +104,7 @@ TEST(PublishedFeeds, CompileWithNoOptionsAndBlockNoReference) {
       EXPECT_EQ(screener.Check(link).verdict, Verdict::kClean) << link;
       ++references;
     }
-    if (path.find("firehol") == path.npos) {
+    if (!path.contains("firehol")) {
       EXPECT_EQ(screener.Check("127.0.0.1").verdict, Verdict::kClean);
       EXPECT_EQ(screener.Check("0.0.0.0").verdict, Verdict::kClean);
     }

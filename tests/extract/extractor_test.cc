@@ -148,6 +148,25 @@ std::vector<std::string> Urls(const std::vector<Found>& readings) {
   return urls;
 }
 
+TEST(Extractor, FollowsWrappedBase64AcrossWindowsInAnyPhase) {
+  std::string text;
+  for (int i = 0; i < 200; ++i) text += "Please do see http://a.test/x now. ";
+  for (const std::string start : {"\r\n\r\n", "\n\nbase64,", "\n\nxy\n"}) {
+    for (const size_t width : {63, 64, 76}) {
+      for (size_t step = 700; step < 800; ++step) {
+        const std::string wrapped = Wrap(start + Base64(text), width, "\r\n");
+        ASSERT_EQ(Extract(wrapped, {}, step).likeliest().size(), 200)
+            << start << width << " " << step;
+      }
+    }
+  }
+  for (size_t step = 700; step < 800; ++step) {
+    ASSERT_EQ(Extract("\n\n" + MimeBase64(text), {}, step).likeliest().size(),
+              200)
+        << step;
+  }
+}
+
 TEST(Extractor, EndsUrlsSensibly) {
   const std::vector<std::vector<std::string>> cases = {
       {"Go to http://a.test/x. Or not", "http://a.test/x"},
@@ -211,6 +230,16 @@ TEST(Extractor, TriesEachReadingOfAnAmbiguousUrl) {
   for (const auto& [text, url] : cases) {
     EXPECT_THAT(Urls(Extract(text).readings), Contains(url)) << text;
   }
+}
+
+TEST(Extractor, EndsALinkAttributeAtItsQuoteAlone) {
+  EXPECT_THAT(Urls(Extract("<a HREF='http://a.test/1,2.'>").readings),
+              ElementsAre("http://a.test/1,2."));
+  EXPECT_THAT(
+      Urls(Extract("<a href=\"http://a.test/&#128;&#159;\">").likeliest()),
+      ElementsAre("http://a.test/€Ÿ"));
+  EXPECT_THAT(Urls(Extract("w('<a href=\"http://a.test/x'+y+'\">')").readings),
+              Contains("http://a.test/x"));
 }
 
 TEST(Extractor, NeverCutsAHostAtAnEscape) {

@@ -11,6 +11,7 @@ foreach(source ${sources})
 endforeach()
 
 target_link_libraries(redirect_fuzzer PRIVATE urlsieve::remote)
+target_link_libraries(unpack_fuzzer PRIVATE urlsieve::unpack)
 
 set(command ${PROJECT_SOURCE_DIR}/tools/urlsieve)
 target_include_directories(squid_fuzzer PRIVATE ${command})

@@ -104,7 +104,7 @@ void Fuzz(uint8_t choice, std::string_view bytes) {
   const std::string in_pieces = Transcribe(bytes, options, 1 + choice % 7);
   const std::string at_once = Transcribe(bytes, options, bytes.size());
   // A tar header with a line end in it is seen only if it arrives whole.
-  Require(in_pieces == at_once || bytes.find("ustar") != bytes.npos);
+  Require(in_pieces == at_once || bytes.contains("ustar"));
 
   if (const auto yaml = testing::YamlTokens(bytes)) {
     Require(testing::LibyamlTokens(bytes).value_or(*yaml) == *yaml);

@@ -23,8 +23,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     const std::string rule = entry->rule.ToString();
     // The model reads the C library's regular expressions, and has this text
     // stand for a wildcard.
-    if (entry->rule.form == rule::Form::kRegex || rule.find('~') != rule.npos)
-      continue;
+    if (entry->rule.form == rule::Form::kRegex || rule.contains('~')) continue;
     if (!compiler.AddRule(rule, {.allow = allow}).ok()) continue;
     model.Add(rule, {allow ? RuleKind::kAllow : RuleKind::kBlock});
   }

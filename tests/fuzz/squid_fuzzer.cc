@@ -63,7 +63,7 @@ void RequireSameVerdict(const Screener& screener, Responder& responder,
   if (reply.starts_with("42 OK ") && reply.ends_with("differently\n")) {
     // Only a backslash, or the port of a CONNECT, can make Squid read it so.
     const size_t before_port = url.find_last_not_of("0123456789");
-    Require(url.find('\\') != url.npos || url.at(before_port) == ':');
+    Require(url.contains('\\') || url.at(before_port) == ':');
     return;
   }
   Require(reply.starts_with(expected.verdict == Verdict::kBlocked ? "42 OK "

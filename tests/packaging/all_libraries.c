@@ -1,17 +1,30 @@
-/* Calls into the compiler and remote libraries, so that both must link. */
+/* Calls into the other three libraries, so that each must link. */
 #include <urlsieve/c_api.h>
+
+static bool Stop(const urlsieve_finding* finding, void* context) {
+  (void)finding;
+  (void)context;
+  return false;
+}
 
 int main(void) {
   urlsieve_compiler* compiler = NULL;
   urlsieve_database* database = NULL;
   urlsieve_screener* screener = NULL;
+  urlsieve_unpacking_scanner* scanner = NULL;
+  urlsieve_scan_summary summary;
   if (urlsieve_compiler_new(NULL, &compiler) ||
       urlsieve_compiler_add_rule(compiler, "bad.example", NULL) ||
       urlsieve_compiler_build(compiler, &database) ||
       urlsieve_screener_new(database, NULL, &screener) ||
-      urlsieve_check(screener, "bad.example", 11, NULL) != URLSIEVE_BLOCKED) {
+      urlsieve_check(screener, "bad.example", 11, NULL) != URLSIEVE_BLOCKED ||
+      urlsieve_unpacking_scanner_new(screener, NULL, Stop, NULL, &scanner) ||
+      urlsieve_unpacking_scanner_scan(scanner, "<a href=//bad.example>", 22,
+                                      NULL, &summary) ||
+      summary.urls != 1) {
     return 1;
   }
+  urlsieve_unpacking_scanner_free(scanner);
   urlsieve_screener_free(screener);
   urlsieve_database_free(database);
   urlsieve_compiler_free(compiler);

@@ -40,7 +40,7 @@ class HelperTest : public ::testing::Test {
     return fs::exists(dir_.Path(name)) ? ReadFile(dir_.Path(name)) : "";
   }
   bool Shows(const std::string& name, const std::string& text) const {
-    return Eventually([&] { return Read(name).find(text) != text.npos; });
+    return Eventually([&] { return Read(name).contains(text); });
   }
   static bool Becomes(const Helper& helper, const std::string& url,
                       const std::string& code) {

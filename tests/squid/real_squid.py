@@ -186,7 +186,7 @@ def blocks_the_listed_and_passes_the_rest(proxy: Proxy) -> int:
     ]
     for answer, rule in listed:
         expect_listed(answer, rule)
-    ambiguous = [proxy.get(r"ok.example\.bad.example"), proxy.connect("ok.example/.bad.example")]
+    ambiguous = [proxy.get(r"ok.example\a.bad.example"), proxy.connect("ok.example/.bad.example")]
     for status, body in ambiguous:
         assert status == 403 and "could not be checked" in body, body
     return len(passed) + len(listed) + len(ambiguous)

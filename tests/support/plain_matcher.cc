@@ -24,7 +24,7 @@ namespace {
 // The family and then the bits, as text; nothing for a name.
 std::string AddressBits(std::string host) {
   if (host.starts_with('[')) host = host.substr(1, host.size() - 2);
-  const bool is_v6 = host.find(':') != std::string::npos;
+  const bool is_v6 = host.contains(':');
   std::vector<uint8_t> bytes(is_v6 ? 16 : 4);
   if (inet_pton(is_v6 ? AF_INET6 : AF_INET, host.c_str(), bytes.data()) != 1) {
     return "";
@@ -112,7 +112,7 @@ std::set<size_t> GlobEnds(const std::string& pattern, const std::string& text,
 
 bool HostMatches(const std::string& pattern, bool host_only,
                  const std::string& host) {
-  if (pattern.find(' ') == std::string::npos) {
+  if (!pattern.contains(' ')) {
     return host == pattern || (!host_only && AddressBits(pattern).empty() &&
                                host.ends_with("." + pattern));
   }
@@ -297,8 +297,8 @@ PlainMatcher::Rule PlainMatcher::Read(std::string entry) {
   while (!rule.query && rule.path.ends_with("/ "))
     rule.path.resize(rule.path.size() - 2);
   if (rule.path.empty() && !rule.query) {
-    rule.host_only |= !is_marked && rule.host.find(' ') == std::string::npos &&
-                      IsPublicSuffix(rule.host);
+    rule.host_only |=
+        !is_marked && !rule.host.contains(' ') && IsPublicSuffix(rule.host);
     const size_t hash = entry.find('#');
     if (hash != std::string::npos && entry[hash + 1] == '!') rule.query = "";
   }
@@ -310,8 +310,8 @@ PlainMatcher::Rule PlainMatcher::Read(std::string entry) {
 void PlainMatcher::Add(std::string entry, const Statement& statement) {
   Rule rule = Read(std::move(entry));
   rule.says = statement;
-  const bool has_host = !rule.is_range && rule.regex.empty() &&
-                        rule.host.find(' ') == std::string::npos;
+  const bool has_host =
+      !rule.is_range && rule.regex.empty() && !rule.host.contains(' ');
   (has_host ? by_host_[rule.host] : others_).push_back(rule);
 }
 
@@ -387,6 +387,7 @@ PlainMatcher::Answer PlainMatcher::Check(const std::string& url) const {
 
   std::vector<std::string> wrapped;
   url::Unwrap(host, path, parsed.StrippedTail(), wrapped);
+  parsed.AppendOtherReadings(wrapped);
   for (const std::string& link : wrapped) {
     Answer inner = Check(link);
     answer.listings.merge(inner.listings);

@@ -76,7 +76,7 @@ class TablePeer {
   explicit TablePeer(const std::vector<std::string>& entries) {
     hosts_.reserve(entries.size());
     for (const std::string& entry : entries) {
-      const bool has_scheme = entry.find("://") != std::string::npos;
+      const bool has_scheme = entry.contains("://");
       const std::string url = has_scheme ? entry : "http://" + entry;
       if (!parser_.Parse(url)) continue;
       Host& host = hosts_[ToAbsl(parser_.host())];

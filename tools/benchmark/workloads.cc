@@ -36,8 +36,8 @@ Lines Visits(size_t count) {
   std::sample(entries.begin(), entries.end(), std::back_inserter(urls), count,
               std::mt19937(1));
   for (std::string& url : urls) {
-    if (url.find('/') == std::string::npos) url += "/index.html";
-    if (url.find("://") == std::string::npos) url.insert(0, "http://");
+    if (!url.contains('/')) url += "/index.html";
+    if (!url.contains("://")) url.insert(0, "http://");
   }
   return urls;
 }
@@ -170,7 +170,7 @@ const Traffic& MainTraffic() {
 const Traffic& NewHostTraffic() {
   static const Traffic traffic([] {
     Lines urls = BenignUrls();
-    for (size_t i = kDomains; std::string & url : urls) {
+    for (size_t i = kDomains; std::string& url : urls) {
       url = "https://" + ListedDomains()[i++] + HostAndTail(url).second;
     }
     return OnePercentListed(std::move(urls));
@@ -189,7 +189,7 @@ const Traffic& PathHostTraffic() {
     Lines urls = Unlisted(BenignUrls());
     std::erase_if(urls, [&](const std::string& url) {
       std::string name = HostAndTail(url).first;
-      while (!hosts.contains(name) && name.find('.') != std::string::npos) {
+      while (!hosts.contains(name) && name.contains('.')) {
         name.erase(0, name.find('.') + 1);
       }
       return !hosts.contains(name);

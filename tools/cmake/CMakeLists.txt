@@ -48,6 +48,13 @@ if(URLSIEVE_REMOTE)
     REQUIRES "urlsieve = ${PROJECT_VERSION}"
     LINKS libcurl libsodium)
 endif()
+if(URLSIEVE_UNPACK)
+  urlsieve_install_library(
+    urlsieve_unpack
+    DESCRIPTION "Scans mail, archives and documents with urlsieve"
+    REQUIRES "urlsieve = ${PROJECT_VERSION}"
+    LINKS urlsieve-compiler gmime-3.0 libqpdf)
+endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/lib/include/ TYPE INCLUDE)
 
 configure_file(urlsieve-config.cmake.in urlsieve-config.cmake @ONLY)

@@ -12,6 +12,7 @@ target_compile_definitions(urlsieve_command
                            PRIVATE URLSIEVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
   urlsieve_command
-  PRIVATE urlsieve::compiler urlsieve::remote absl::str_format absl::time
+  PRIVATE urlsieve::compiler urlsieve::remote urlsieve::unpack
+          absl::str_format absl::time
           CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::urlsieve_xxhash
           Threads::Threads tomlplusplus::tomlplusplus)

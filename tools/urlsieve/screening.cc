@@ -67,6 +67,20 @@ absl::Status FollowLists(const ScreeningOptions& options, bool is_following,
   return absl::OkStatus();
 }
 
+// They hold whatever the database is. A configuration that cannot be read does
+// not stop a command that names its own rules.
+void AddConfiguredWrappers(std::vector<std::string>& wrappers) {
+  const std::string config = UsualConfig();
+  if (config.empty()) return;
+  const auto configured = ReadWrappersSetting(config);
+  if (configured.ok()) {
+    wrappers.insert(wrappers.end(), configured->begin(), configured->end());
+  } else {
+    PrintError(
+        About("no wrappers of your own are undone", configured.status()));
+  }
+}
+
 absl::Status CheckHasRules(const ScreeningOptions& options) {
   const auto lists_urls = [](const FeedFile& file) {
     return !file.options.overrides();
@@ -101,6 +115,10 @@ void ScreeningOptions::Declare(Options& options) {
       .Add("--preload", &screener_options.preload,
            "Hold the exact rules in memory")
       .Excludes(filter_only);
+  options
+      .Add("--wrapper", &screener_options.wrappers,
+           "A link wrapper to undo, such as 'gateway.example/go?u={url}'")
+      .ValueName("FORM");
   location.Declare(options);
 }
 
@@ -130,6 +148,7 @@ absl::StatusOr<Screener> ScreeningOptions::OpenAsGiven(
   URLSIEVE_TRY(location.CheckAreUsed({database}));
   const bool is_following = reloading != Reloading::kNever;
   ScreenerOptions options = screener_options;
+  AddConfiguredWrappers(options.wrappers);
   options.keep_trying = reloading == Reloading::kKeepTrying;
   options.on_reload_error =
       [log = std::make_shared<FailureLog>()](const absl::Status& error) {

@@ -38,7 +38,7 @@ std::string DetailsText(const Details& details) {
   std::string text;
   const auto add = [&text](const char* name, const std::string& value) {
     if (value.empty()) return;
-    const char* const quote = value.find(' ') == value.npos ? "" : "\"";
+    const char* const quote = !value.contains(' ') ? "" : "\"";
     absl::StrAppendFormat(
         &text, " %s=%s%s%s", name, quote,
         absl::StrReplaceAll(Printable(value), {{"\"", "%22"}}), quote);

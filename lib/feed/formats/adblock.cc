@@ -58,7 +58,7 @@ Filter ParseFilter(std::string_view line) {
   Filter filter;
   filter.exception = ConsumePrefix(line, "@@");
   filter.pattern = line;
-  if (line.find('$') == line.npos || (line[0] == '/' && line.back() == '/')) {
+  if (!line.contains('$') || (line[0] == '/' && line.back() == '/')) {
     return filter;
   }
   const size_t dollar = line.rfind('$');
@@ -93,13 +93,13 @@ bool IsHeader(std::string_view line) {
 }
 
 bool IsCosmetic(std::string_view line) {
-  if (line.find('#') == line.npos && line.find("$$") == line.npos) return false;
+  if (!line.contains('#') && !line.contains("$$")) return false;
   static const io::Regex kCosmetic(R"(^[^/|@"!\s]*(#@?[?$%]*#|\$@?\$))");
   return kCosmetic.Matches(line);
 }
 
 bool EndsWithOptions(std::string_view line) {
-  if (line.find('$') == line.npos) return false;
+  if (!line.contains('$')) return false;
   static const io::Regex kOptions(
       R"(\$~?(all|doc|document|[13]p|third-party|script|image|frame|popup|)"
       R"(important|badfilter|domain=[^,]+)(,[^$]*)?$)");

@@ -69,7 +69,7 @@ bool TranslateSite(const Pattern& pattern, Entries& entries) {
   static constexpr ByteSet kHostEnds("/?^");
   std::string_view host = pattern.text.substr(0, kHostEnds.Find(pattern.text));
   std::string_view tail = pattern.text.substr(host.size());
-  const bool dotted = host.find('.') != host.npos || host.starts_with('[');
+  const bool dotted = host.contains('.') || host.starts_with('[');
   // "||ads." is any name that starts so, and "||ad" any label.
   const bool whole_host = pattern.end != End::kAnywhere || !tail.empty();
   if (host.empty() || host[0] == '.' ||
@@ -81,7 +81,7 @@ bool TranslateSite(const Pattern& pattern, Entries& entries) {
   const bool anywhere = ConsumePrefix(tail, "^*") ||
                         (!host.ends_with(".*") && ConsumeSuffix(host, "*"));
   if (!anywhere && tail.starts_with("^/")) tail.remove_prefix(1);
-  if (tail.find('^') != tail.npos) return false;
+  if (tail.contains('^')) return false;
 
   // "=" keeps the page "192.0.2.0/24" from reading as a range.
   std::string& site = entries[0];
@@ -142,7 +142,7 @@ void TranslateAdblockPattern(std::string_view text, bool match_case,
     return;
   }
   if (pattern.start == Start::kAnywhere && pattern.text.starts_with('/') &&
-      !pattern.text.starts_with("//") && pattern.text.find('^') == text.npos) {
+      !pattern.text.starts_with("//") && !pattern.text.contains('^')) {
     AnywhereOn("*", pattern.text, pattern.end, entries);
   } else if (!TranslateSite(pattern, entries)) {
     entries[0] = RegexEntry(AsRegex(pattern), match_case);

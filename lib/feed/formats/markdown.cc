@@ -20,8 +20,8 @@ bool IsFence(std::string_view line) {
 // The row of dashes under a table's header.
 bool IsRule(std::string_view line) {
   static constexpr ByteSet kBytes("|-: \t");
-  return kBytes.Span(line) == line.size() && line.find('|') != line.npos &&
-         line.find('-') != line.npos;
+  return kBytes.Span(line) == line.size() && line.contains('|') &&
+         line.contains('-');
 }
 
 bool Recognizes(const Sample& sample) {
@@ -34,7 +34,7 @@ bool Recognizes(const Sample& sample) {
                            sample.text.find("## ") != sample.text.npos;
   return has_heading && !sample.Mostly(StartsWithEntry) &&
          std::ranges::any_of(sample.lines, [](std::string_view line) {
-           return ConsumeBullet(line) || line.find("](") != line.npos;
+           return ConsumeBullet(line) || line.contains("](");
          });
 }
 
@@ -47,25 +47,25 @@ class Markdown {
     const uint64_t number = feed_.sink.line_number();
     if (!header_.empty() && IsRule(line)) return StartTable();
     if (!header_.empty()) ReadHeaderAsText();
-    if (line.find('|') == line.npos) table_.reset();
+    if (!line.contains('|')) table_.reset();
     const size_t level = line.find_first_not_of('#');
     if (IsFence(line)) {
       in_code_ = !in_code_;
     } else if (in_code_) {
       if (!IsComment(line)) document_.ReadLine(line, Document::Style::kCode);
     } else if (in_comment_ || line.starts_with("<!--")) {
-      in_comment_ = line.find("-->") == line.npos;
+      in_comment_ = !line.contains("-->");
     } else if (level > 0) {
       table_.reset();
       DropMarkup(line.substr(std::min(level, line.size())), scratch_);
       document_.ReadHeading(scratch_, level);
-    } else if (line.find("~~") != line.npos) {
+    } else if (line.contains("~~")) {
       feed_.sink.Skip({"struck out"});
     } else if (table_ && (number == last_row_ + 1 || IsRowOfTable(line))) {
       Split(line);
       table_->ReadRow(cells_);
       last_row_ = number;
-    } else if (line.find('|') != line.npos) {
+    } else if (line.contains('|')) {
       header_ = line;
       header_line_ = number;
     } else {

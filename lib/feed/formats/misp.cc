@@ -122,7 +122,7 @@ class Events {
                        .first_seen = members_.Get("first_seen")};
     finding.details.FillFrom(event_);
     const std::string_view type = members_.Get("type");
-    const bool is_pair = type.find('|') != type.npos;
+    const bool is_pair = type.contains('|');
     for (size_t halves = EntriesIn(type); halves > 0; --halves) {
       if (is_pair) finding.text = Trim(TakeUntil(value, '|'));
       const bool is_entry =

@@ -10,7 +10,7 @@ std::vector<std::string> RangesOf(std::string_view line) {
   const size_t colon = line.rfind(':');
   if (colon == line.npos) return {};
   const std::string_view range = Trim(line.substr(colon + 1));
-  if (range.find('-') == range.npos) return {};
+  if (!range.contains('-')) return {};
   return AddressSpellings(range);
 }
 

@@ -158,15 +158,14 @@ class Zone {
   bool ReadLine(std::string_view line) {
     line = TakeUntil(line, ';');
     if (in_parentheses_) {
-      in_parentheses_ = line.find(')') == line.npos;
+      in_parentheses_ = !line.contains(')');
       return true;
     }
     if (line.starts_with('$')) return ReadDirective(line);
     const Record record = ParseRecord(line);
     if (record.type.empty()) return false;
     if (!record.owner.empty()) owner_ = record.owner;
-    in_parentheses_ =
-        line.find('(') != line.npos && line.find(')') == line.npos;
+    in_parentheses_ = line.contains('(') && !line.contains(')');
     if (IsOneOf(record.type, {"SOA"})) {
       zone_ = Absolute(owner_);
     } else if (const std::string_view name = Trigger(owner_); name != "@") {

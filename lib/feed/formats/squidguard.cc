@@ -28,7 +28,7 @@ absl::Status Read(Feed& feed) {
     }
     prefix = absl::StrReplaceAll(ToAbsl(entry), {{"*", "%2A"}});
     absl::AsciiStrToLower(&prefix);
-    if (entry.find('/') != entry.npos && !entry.ends_with('/') &&
+    if (entry.contains('/') && !entry.ends_with('/') &&
         !IsAddressEntry(entry)) {
       prefix += '*';
     }

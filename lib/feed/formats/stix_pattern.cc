@@ -88,7 +88,7 @@ class Parser {
   bool ReadComparison() {
     const std::string_view path = TakePath();
     const bool holds_entries = HoldsEntries(path);
-    if (!holds_entries && path.find(':') == path.npos) return false;
+    if (!holds_entries && !path.contains(':')) return false;
     const bool negated = TakeKeyword("NOT");
     const bool is_set = TakeKeyword("IN");
     const bool equal =

@@ -39,7 +39,7 @@ std::string_view TakeOperand(std::string_view& rest) {
 }
 
 bool IsLiteral(std::string_view addresses) {
-  return addresses != "any" && addresses.find('$') == addresses.npos &&
+  return addresses != "any" && !addresses.contains('$') &&
          !addresses.starts_with('!');
 }
 
@@ -256,7 +256,7 @@ class Rules {
 
   void TakeAddresses(std::string_view list, Finding& finding) {
     static constexpr ByteSet kPunctuation("[], ");
-    if (list.find('!') != list.npos) return feed_.sink.Skip(kNotUnderstood);
+    if (list.contains('!')) return feed_.sink.Skip(kNotUnderstood);
     for (list.remove_prefix(kPunctuation.Span(list)); !list.empty();
          list.remove_prefix(kPunctuation.Span(list))) {
       finding.text = list.substr(0, kPunctuation.Find(list));

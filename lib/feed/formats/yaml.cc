@@ -16,7 +16,7 @@ bool Recognizes(const Sample& sample) {
   // An item may start with a dash on a line of its own.
   const std::string_view first =
       sample.lines[sample.lines[0] == "-" && sample.lines.size() > 1 ? 1 : 0];
-  if (first.find(':') == first.npos && first != "---" && first[0] != '%') {
+  if (!first.contains(':') && first != "---" && first[0] != '%') {
     return false;
   }
   static const io::Regex kStart(
@@ -32,8 +32,7 @@ bool Recognizes(const Sample& sample) {
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     if (Trim(line).empty() || line[0] == '#') continue;
     if (line[0] != ' ' && !kOuterLine.Matches(Trim(line))) return false;
-    nests |= line[0] == ' ' || line.starts_with("- ") ||
-             line.find(": [") != line.npos;
+    nests |= line[0] == ' ' || line.starts_with("- ") || line.contains(": [");
   }
   return nests;
 }

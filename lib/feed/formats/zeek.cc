@@ -11,8 +11,7 @@ namespace {
 constexpr std::string_view kFieldsLine = "#fields\t";
 
 bool Recognizes(const Sample& sample) {
-  return sample.Mostly(
-      [](auto& line) { return line.find("\tIntel::") != line.npos; });
+  return sample.Mostly([](auto& line) { return line.contains("\tIntel::"); });
 }
 
 void Split(std::string_view line, std::vector<std::string_view>& cells) {

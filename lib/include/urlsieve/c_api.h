@@ -29,6 +29,7 @@ typedef struct urlsieve_database urlsieve_database;
 typedef struct urlsieve_screener urlsieve_screener;
 typedef struct urlsieve_results urlsieve_results;
 typedef struct urlsieve_scanner urlsieve_scanner;
+typedef struct urlsieve_unpacking_scanner urlsieve_unpacking_scanner;
 typedef struct urlsieve_compiler urlsieve_compiler;
 
 /* Of the library that is running, such as "0.1.0". */
@@ -103,7 +104,10 @@ typedef struct urlsieve_screener_options {
   /* A first load that fails is no error, but no URL is clean until one works.
    */
   bool keep_trying;
-  uint64_t reserved[8];
+  /* Link wrappers of your own, such as "gateway.example/click?u={url}". */
+  const char* const* wrappers;
+  size_t wrapper_count;
+  uint64_t reserved[6];
 } urlsieve_screener_options;
 
 URLSIEVE_EXPORT urlsieve_error* urlsieve_screener_open(
@@ -253,7 +257,10 @@ typedef struct urlsieve_finding {
   uint64_t offset;      /* Of the URL's first byte in the input. */
   const char* encoding; /* Such as "plain" or "base64+utf-16le". */
   const urlsieve_result* result;
-  uint64_t reserved[4];
+  /* From an unpacking scanner, the way to the part that holds the URL, such as
+   * "a.zip > note.txt". The offset is then within that part. */
+  urlsieve_text part;
+  uint64_t reserved[2];
 } urlsieve_finding;
 
 /* The finding lasts until this returns. False skips the rest of the input. */
@@ -285,6 +292,32 @@ URLSIEVE_EXPORT urlsieve_error* urlsieve_scanner_feed(urlsieve_scanner* scanner,
  * NULL. It fails if some of the input could not be scanned. */
 URLSIEVE_EXPORT urlsieve_error* urlsieve_scanner_finish(
     urlsieve_scanner* scanner, urlsieve_scan_summary* summary);
+
+/* Unpacking scanners open mail, archives and documents too. Link
+ * urlsieve-unpack for these. */
+
+/* As urlsieve/unpack.h describes them. Zero stands for a limit's default. */
+typedef struct urlsieve_unpack_options {
+  bool report_clean;
+  uint64_t max_depth, max_parts, max_ratio, max_held_bytes, max_time_ms;
+  /* Is lent each part that was not read whole, and why, unless it is NULL. */
+  void (*on_unread)(urlsieve_text part, const urlsieve_error* cause,
+                    void* context);
+  uint64_t reserved[8];
+} urlsieve_unpack_options;
+
+URLSIEVE_EXPORT urlsieve_error* urlsieve_unpacking_scanner_new(
+    const urlsieve_screener* screener, const urlsieve_unpack_options* options,
+    urlsieve_callback callback, void* context,
+    urlsieve_unpacking_scanner** scanner);
+URLSIEVE_EXPORT void urlsieve_unpacking_scanner_free(
+    urlsieve_unpacking_scanner* scanner);
+
+/* Scans one whole input. Its file `name` and `summary` may be NULL. If any part
+ * was not read whole, it scans the rest and then fails, naming the first. */
+URLSIEVE_EXPORT urlsieve_error* urlsieve_unpacking_scanner_scan(
+    urlsieve_unpacking_scanner* scanner, const void* bytes, size_t size,
+    const char* name, urlsieve_scan_summary* summary);
 
 /* Compilers turn feeds into a database. Link urlsieve-compiler for these. */
 

@@ -46,7 +46,8 @@ struct Result {
   std::string rule;
   std::vector<std::string> feeds;  // Every feed that lists `rule`.
   absl::Status cause;              // Why it is kMaybe or kInvalid.
-  // For kAllowed, why `rule` is held back, if it is. Static text.
+  // For kAllowed, why `rule` is held back, if it is. For kFlagged in a scan,
+  // that `rule` covers a URL in this one's query, if so. Static text.
   std::string_view reason = {};
   // All that block or log the URL and have not expired. Those that stand come
   // first, and the most specific first among them.

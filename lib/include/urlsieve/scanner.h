@@ -21,6 +21,9 @@ struct Finding {
   uint64_t offset = 0;  // Of the URL's first byte in the input.
   Encodings encodings = kPlain;
   Result result;  // Never kInvalid: such text is not a URL.
+  // From an UnpackingScanner, the way to the part that holds the URL, such as
+  // "a.zip > note.txt". The offset is then within that part.
+  std::string_view part = {};
 };
 
 struct ScanOptions {

@@ -39,6 +39,10 @@ struct ScreenerOptions {
   // A source that cannot be loaded at first is no error. Until it has been,
   // is_ready() is false and no URL is clean.
   bool keep_trying = false;
+  // Link wrappers to undo beside the known ones, in forms such as
+  // "gateway.example/click?u={url}". See docs/wrappers.md. A form that is not
+  // valid fails Open(), and otherwise makes every verdict kMaybe.
+  std::vector<std::string> wrappers = {};
 };
 
 // How the database, or one set of lists, has fared. Times are seconds since

@@ -3,7 +3,7 @@
 namespace urlsieve::cli {
 namespace {
 
-constexpr size_t kMostBytesHeld = size_t{24} << 20;
+constexpr size_t kMostBytesHeld = size_t{8} << 20;
 
 }  // namespace
 

@@ -1,6 +1,7 @@
 #include "scan/report.h"
 
 #include "absl/strings/str_format.h"
+#include "base/strings.h"
 #include "json.h"
 #include "output.h"
 
@@ -15,6 +16,11 @@ std::string Describe(uint64_t files, const ScanNews& totals) {
 }
 
 }  // namespace
+
+std::string WayTo(const std::string& path, std::string_view part) {
+  if (part.empty()) return path;
+  return Concat(path == kStandardInput ? "stdin" : path, " > ", part);
+}
 
 void ScanReport::Add(const Job& job, ScanNews& news) {
   printer_.Print(job, news.lines);
@@ -43,12 +49,12 @@ void ScanReport::NoteUnreadable(const std::string& path,
   }
 }
 
-void ScanReport::NotePacked(const std::string& path, std::string_view format) {
+void ScanReport::NoteNotUnpacked(const std::string& path,
+                                 const std::string& part,
+                                 const std::string& cause) {
   const std::lock_guard lock(mutex_);
-  if (packed_.insert(path).second) {
-    printer_.Complain(path, "could not look into its compressed contents (" +
-                                std::string(format) +
-                                "); unpack it and scan those");
+  if (not_unpacked_.insert(path).second || !part.empty()) {
+    printer_.Complain(WayTo(path, part), cause);
   }
 }
 
@@ -62,7 +68,7 @@ Exit ScanReport::Close(uint64_t skipped, bool json) {
                                 {"flagged", totals_.flagged},
                                 {"maybe", totals_.maybe},
                                 {"unreadable", unreadable_.size()},
-                                {"not_unpacked", packed_.size()},
+                                {"not_unpacked", not_unpacked_.size()},
                                 {"skipped", skipped}})
                       .Line());
   } else {
@@ -74,14 +80,14 @@ Exit ScanReport::Close(uint64_t skipped, bool json) {
     mention(totals_.maybe, ", " + WithCommas(totals_.maybe) + " maybe");
     mention(unreadable_.size(),
             "; " + Counted(unreadable_.size(), "path") + " unreadable");
-    mention(packed_.size(),
-            "; " + Counted(packed_.size(), "file") + " not unpacked");
+    mention(not_unpacked_.size(),
+            "; " + Counted(not_unpacked_.size(), "file") + " not unpacked");
     mention(skipped,
             "; " + WithCommas(skipped) + " skipped (links, special files)");
     PrintToStderr(summary + "\n");
   }
   if (totals_.blocked > 0) return Exit::kBlocked;
-  return totals_.maybe == 0 && unreadable_.empty() && packed_.empty()
+  return totals_.maybe == 0 && unreadable_.empty() && not_unpacked_.empty()
              ? Exit::kOk
              : Exit::kError;
 }

@@ -24,6 +24,9 @@ struct ScanNews {
   uint64_t maybe = 0;
 };
 
+// Such as "mail.eml > a.zip > note.txt".
+std::string WayTo(const std::string& path, std::string_view part);
+
 // Counts what `scan` finds, and prints it. Thread-safe.
 class ScanReport {
  public:
@@ -36,7 +39,9 @@ class ScanReport {
   void End(const Job& job);
 
   void NoteUnreadable(const std::string& path, const absl::Status& error);
-  void NotePacked(const std::string& path, std::string_view format);
+  // `part` is the way into the file, or empty for the file itself.
+  void NoteNotUnpacked(const std::string& path, const std::string& part,
+                       const std::string& cause);
 
   // Prints the summary. Call it once the threads are done.
   Exit Close(uint64_t skipped, bool json);
@@ -47,7 +52,7 @@ class ScanReport {
   ScanNews totals_;
   uint64_t files_ = 0;
   std::set<std::string> unreadable_;
-  std::set<std::string> packed_;
+  std::set<std::string> not_unpacked_;
 };
 
 }  // namespace urlsieve::cli

@@ -68,7 +68,7 @@ bool SquidReadsAnotherHost(std::string_view url) {
     static constexpr ByteSet kOurEnds("/?#\\");
     const std::string_view rest = url.substr(colon + 3);
     return rest.substr(kOurEnds.Find(rest)).starts_with('\\') ||
-           url.substr(0, colon).find('\\') != url.npos;
+           url.substr(0, colon).contains('\\');
   }
   const size_t port = url.rfind(':');
   const bool is_connect =
@@ -76,7 +76,7 @@ bool SquidReadsAnotherHost(std::string_view url) {
       std::ranges::all_of(url.substr(port + 1), absl::ascii_isdigit);
   const std::string_view host =
       url.substr(0, is_connect ? port : kEnds.Find(url));
-  return kEnds.AnyIn(host) || host.find('\\') != host.npos;
+  return kEnds.AnyIn(host) || host.contains('\\');
 }
 
 // Squid decodes values before it logs them, so they are printable when decoded.
@@ -163,7 +163,7 @@ void Responder::Read(std::span<const std::string_view> lines) {
       url = line;  // Its end is lost. At this length the screener refuses it.
     } else if (url == "-") {
       url = {};  // Squid's mark for a value that it lacks.
-    } else if (url.find('%') != url.npos) {
+    } else if (url.contains('%')) {
       url = AppendDecoded(url, decoded_);
     }
     urls_.push_back(url);

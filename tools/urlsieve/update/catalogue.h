@@ -12,7 +12,7 @@ namespace urlsieve::cli {
 inline constexpr std::string_view kKeyMark = "{key}";
 
 struct CatalogueFeed {
-  bool needs_key() const { return url.find(kKeyMark) != url.npos; }
+  bool needs_key() const { return url.contains(kKeyMark); }
   bool is_default() const {
     return allows_commercial_use && !needs_key() && !is_noisy;
   }

@@ -10,6 +10,7 @@
 #include "update/freshness.h"
 #include "update/key.h"
 #include "update/settings.h"
+#include "url/unwrap.h"
 #include "urlsieve/remote.h"
 
 namespace urlsieve::cli {
@@ -190,15 +191,19 @@ absl::StatusOr<PublishConfig> ReadPublish(const Settings& table) {
 absl::StatusOr<Config> ReadConfig(const std::string& path) {
   URLSIEVE_ASSIGN(const Settings top, Settings::Open(path));
   Config config;
+  std::vector<std::string> wrappers;
   std::vector<Settings> feeds;
   std::optional<Settings> rehearsal;
   std::optional<Settings> publish;
   URLSIEVE_TRY(top.ReadAll({{"database", Path{&config.database}},
                             {"state", Path{&config.state_folder}},
+                            {"wrappers", &wrappers},
                             {"feed", &feeds},
                             {"rehearse", &rehearsal},
                             {"publish", &publish}}));
   URLSIEVE_TRY(Require(top, {"database"}));
+  if (const auto parsed = url::ParseWrappers(wrappers); !parsed.ok())
+    return top.Error("wrappers", FromAbsl(parsed.status().message()));
   std::string as_written;
   URLSIEVE_TRY(top.Read({"database", &as_written}));
   if (IsRemote(as_written))
@@ -224,6 +229,14 @@ absl::StatusOr<Config> ReadConfig(const std::string& path) {
     URLSIEVE_ASSIGN(config.publish, ReadPublish(*publish));
   }
   return config;
+}
+
+absl::StatusOr<std::vector<std::string>> ReadWrappersSetting(
+    const std::string& path) {
+  URLSIEVE_ASSIGN(const Settings top, Settings::Open(path));
+  std::vector<std::string> wrappers;
+  URLSIEVE_TRY(top.Read({"wrappers", &wrappers}));
+  return wrappers;
 }
 
 absl::StatusOr<std::string> ReadDatabaseSetting(const std::string& path) {

@@ -54,7 +54,9 @@ struct Config {
 // Errors name the file and the line. No key is read yet.
 absl::StatusOr<Config> ReadConfig(const std::string& path);
 
-// Reads that one setting, so that a mistake in a feed stops no screening.
+// Each reads that one setting, so that a mistake in a feed stops no screening.
+absl::StatusOr<std::vector<std::string>> ReadWrappersSetting(
+    const std::string& path);
 absl::StatusOr<std::string> ReadDatabaseSetting(const std::string& path);
 
 }  // namespace urlsieve::cli

@@ -19,8 +19,7 @@ constexpr size_t kTellingBytes = 12;
 std::string PercentEncoded(const std::string& text) {
   std::string out;
   for (const char c : text) {
-    if (absl::ascii_isalnum(c) ||
-        std::string_view("-._~").find(c) != out.npos) {
+    if (absl::ascii_isalnum(c) || std::string_view("-._~").contains(c)) {
       out += c;
     } else {
       absl::StrAppendFormat(&out, "%%%02X", static_cast<uint8_t>(c));
@@ -47,7 +46,7 @@ absl::StatusOr<std::string> ReadKeyText(const FeedConfig& feed) {
 
 bool NeedsKey(const FeedConfig& feed) {
   const auto has_mark = [](const std::string& text) {
-    return text.find(kKeyMark) != text.npos;
+    return text.contains(kKeyMark);
   };
   return has_mark(feed.download.url) ||
          std::ranges::any_of(feed.download.headers, has_mark);
@@ -89,8 +88,7 @@ std::string WithoutKey(std::string text, const std::string& key) {
 
 bool RepeatsKey(std::string_view bytes, const std::string& key) {
   return key.size() >= kTellingBytes &&
-         (bytes.find(key) != bytes.npos ||
-          bytes.find(PercentEncoded(key)) != bytes.npos);
+         (bytes.contains(key) || bytes.find(PercentEncoded(key)) != bytes.npos);
 }
 
 }  // namespace urlsieve::cli

@@ -293,8 +293,7 @@ class Updater {
     std::erase_if(state_.feeds, [this](const auto& feed) {
       return std::ranges::count(config_.feeds, feed.first, &FeedConfig::name) ==
                  0 &&
-             feed.first.find('/') == std::string::npos &&
-             folder_.RemoveCopy(feed.first).ok();
+             !feed.first.contains('/') && folder_.RemoveCopy(feed.first).ok();
     });
   }
 

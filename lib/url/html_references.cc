@@ -1,12 +1,13 @@
-#include "extract/html.h"
+#include "url/html_references.h"
 
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
 
 #include "absl/strings/ascii.h"
+#include "base/utf8.h"
 
-namespace urlsieve::extract {
+namespace urlsieve::url {
 namespace {
 
 struct Name {
@@ -84,6 +85,11 @@ constexpr Name kNames[] = {
 };
 static_assert(std::ranges::is_sorted(kNames, {}, &Name::name));
 
+// What the numbers from 128 to 159 stand for: the characters of Windows-1252.
+constexpr std::u16string_view kWindows1252 =
+    u"€\u0081‚ƒ„…†‡ˆ‰Š‹Œ\u008DŽ\u008F\u0090‘’“”•–—˜™š›œ\u009DžŸ";
+static_assert(kWindows1252.size() == 32);
+
 // Browsers take any number of leading zeros, and do without the semicolon.
 size_t DecodeNumber(std::string_view text, std::string& out) {
   const bool hex = text.starts_with("&#x") || text.starts_with("&#X");
@@ -93,6 +99,7 @@ size_t DecodeNumber(std::string_view text, std::string& out) {
       std::from_chars(digits, text.data() + text.size(), code, hex ? 16 : 10)
           .ptr;
   if (end == digits) return 0;
+  if (code - 128 < kWindows1252.size()) code = kWindows1252[code - 128];
   AppendUtf8(code == 0 ? 0xFFFD : code, out);
   const size_t length = end - text.data();
   return length + (text.substr(length).starts_with(';') ? 1 : 0);
@@ -116,4 +123,15 @@ size_t DecodeHtmlReference(std::string_view text, std::string& out) {
                                 : DecodeName(text, out);
 }
 
-}  // namespace urlsieve::extract
+std::string DecodeHtmlReferences(std::string_view text) {
+  std::string decoded;
+  for (size_t at = text.find('&'); at != text.npos; at = text.find('&')) {
+    decoded += text.substr(0, at);
+    const size_t length = DecodeHtmlReference(text.substr(at), decoded);
+    if (length == 0) decoded += '&';
+    text.remove_prefix(at + std::max<size_t>(length, 1));
+  }
+  return decoded += text;
+}
+
+}  // namespace urlsieve::url
