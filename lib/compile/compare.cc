@@ -64,6 +64,40 @@ class RequestCounter {
   Rehearsal::Change change_;
 };
 
+// Replays the batches that `next` gives, up to an empty one.
+template <typename Next>
+absl::StatusOr<Rehearsal> Replay(const Database& before, const Database& after,
+                                 Next next) {
+  const Screener old_screener(before);
+  const Screener new_screener(after);
+  Rehearsal rehearsal;
+  RequestCounter newly_blocked;
+  RequestCounter freed;
+  std::vector<Result> was;
+  std::vector<Result> is;
+  while (true) {
+    URLSIEVE_ASSIGN(const auto urls, next());
+    if (urls.empty()) break;
+    was.resize(urls.size());
+    is.resize(urls.size());
+    old_screener.CheckBatch(urls, was);
+    new_screener.CheckBatch(urls, is);
+    rehearsal.requests += urls.size();
+    for (size_t i = 0; i < urls.size(); ++i) {
+      if (was[i].verdict == Verdict::kMaybe) return was[i].cause;
+      if (is[i].verdict == Verdict::kMaybe) return is[i].cause;
+      rehearsal.invalid += is[i].verdict == Verdict::kInvalid ? 1 : 0;
+      const bool was_blocked = was[i].verdict == Verdict::kBlocked;
+      const bool is_blocked = is[i].verdict == Verdict::kBlocked;
+      if (is_blocked && !was_blocked) newly_blocked.Add(urls[i], is[i]);
+      if (was_blocked && !is_blocked) freed.Add(urls[i], was[i]);
+    }
+  }
+  rehearsal.newly_blocked = std::move(newly_blocked).Finish();
+  rehearsal.freed = std::move(freed).Finish();
+  return rehearsal;
+}
+
 }  // namespace
 
 absl::StatusOr<std::vector<FeedChanges>> CompareRules(const Database& before,
@@ -100,36 +134,19 @@ absl::StatusOr<std::vector<FeedChanges>> CompareRules(const Database& before,
 
 absl::StatusOr<Rehearsal> Rehearse(const Database& before,
                                    const Database& after, Input& traffic) {
-  return NoThrow([&]() -> absl::StatusOr<Rehearsal> {
-    const Screener old_screener(before);
-    const Screener new_screener(after);
-    Rehearsal rehearsal;
-    RequestCounter newly_blocked;
-    RequestCounter freed;
-    std::vector<Result> was;
-    std::vector<Result> is;
-    while (true) {
-      URLSIEVE_ASSIGN(const auto urls, traffic.Next());
-      if (urls.empty()) break;
-      was.resize(urls.size());
-      is.resize(urls.size());
-      old_screener.CheckBatch(urls, was);
-      new_screener.CheckBatch(urls, is);
-      rehearsal.requests += urls.size();
-      for (size_t i = 0; i < urls.size(); ++i) {
-        if (was[i].verdict == Verdict::kMaybe) return was[i].cause;
-        if (is[i].verdict == Verdict::kMaybe) return is[i].cause;
-        rehearsal.invalid += is[i].verdict == Verdict::kInvalid ? 1 : 0;
-        const bool was_blocked = was[i].verdict == Verdict::kBlocked;
-        const bool is_blocked = is[i].verdict == Verdict::kBlocked;
-        if (is_blocked && !was_blocked) newly_blocked.Add(urls[i], is[i]);
-        if (was_blocked && !is_blocked) freed.Add(urls[i], was[i]);
-      }
-    }
-    rehearsal.newly_blocked = std::move(newly_blocked).Finish();
-    rehearsal.freed = std::move(freed).Finish();
-    return rehearsal;
-  });
+  return NoThrow(
+      [&] { return Replay(before, after, [&] { return traffic.Next(); }); });
+}
+
+absl::StatusOr<Rehearsal> Rehearse(const Database& before,
+                                   const Database& after,
+                                   std::span<const std::string_view> traffic) {
+  const auto next = [&traffic]() -> absl::StatusOr<decltype(traffic)> {
+    const auto batch = traffic.first(std::min<size_t>(traffic.size(), 1024));
+    traffic = traffic.subspan(batch.size());
+    return batch;
+  };
+  return NoThrow([&] { return Replay(before, after, next); });
 }
 
 }  // namespace urlsieve

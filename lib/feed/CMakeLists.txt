@@ -38,7 +38,6 @@ target_sources(
           formats/zeek.cc
           headings.cc
           held_findings.cc
-          input.cc
           known_tables.cc
           markup.cc
           members.cc

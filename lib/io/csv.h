@@ -35,6 +35,9 @@ class RowSplitter {
   std::string_view row() const { return row_; }
   std::span<const std::string_view> cells() const { return cells_; }
 
+  // Whether some cells are not views of the line.
+  bool has_own_copies() const { return !unescaped_.empty(); }
+
   bool has_open_quote() const { return open_cell_ != 0; }
 
   // Makes the cell at `index` the last, by taking its separators for text.

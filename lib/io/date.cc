@@ -133,7 +133,10 @@ std::optional<int64_t> TakeClock(std::string_view& rest) {
 
 // The seconds from midnight UTC to the time, if any, that follows a day.
 std::optional<int64_t> ReadTime(std::string_view rest) {
-  if (!ConsumePrefix(rest, "T") && !ConsumePrefix(rest, "t")) SkipGap(rest);
+  // Web servers write "02/Jan/2027:03:04:05 +0000".
+  static constexpr ByteSet kMarks("Tt:");
+  rest.remove_prefix(kMarks.Span(rest.substr(0, 1)));
+  SkipGap(rest);
   std::optional<int64_t> time = TakeClock(rest);
   if (!time) return std::nullopt;
   if (ConsumePrefix(rest, ".") || ConsumePrefix(rest, ",")) TakeDigits(rest);
@@ -180,7 +183,9 @@ std::optional<int64_t> ReadUnixTime(std::string_view text) {
   if (ConsumePrefix(text, ".")) TakeDigits(text);
   if (!text.empty()) return std::nullopt;
   if (digits.size() == 9 || digits.size() == 10) return Number(digits);
-  if (digits.size() == 13) return Number(digits) / 1000;
+  if (digits.size() == 13 || digits.size() == 16 || digits.size() == 19) {
+    return Number(digits.substr(0, 10));
+  }
   return std::nullopt;
 }
 

@@ -24,7 +24,8 @@ struct Date {
 };
 
 // Reads RFC 3339, Y/M/D, YYYYMMDD, D.M.Y, dates with the month's name, and Unix
-// seconds or milliseconds. The time defaults to 00:00 and the zone to UTC.
+// time in seconds or in their thousandths, millionths or billionths. The time
+// defaults to 00:00 and the zone to UTC.
 Date ReadDate(std::string_view text);
 
 // ReadDate() for a column, in which a date is often the one before it.

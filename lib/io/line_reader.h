@@ -18,6 +18,8 @@ class LineReader {
   explicit LineReader(Buffer& text, bool lone_cr_ends_line = true)
       : text_(text), lone_cr_ends_line_(lone_cr_ends_line) {}
 
+  void set_lone_cr_ends_line(bool ends) { lone_cr_ends_line_ = ends; }
+
   // The next line, if it has been read already. Earlier lines stay valid.
   bool NextAtHand(std::string_view& line) {
     if (skipping_ != Skip::kNothing && !FinishSkipping()) return false;

@@ -13,8 +13,8 @@ class Canon : public Command {
 
   absl::StatusOr<Exit> Run() override {
     URLSIEVE_TRY(source_.AnswerAll(
-        [this](std::span<const std::string_view> urls, std::string& out) {
-          for (const std::string_view url : urls) Answer(url, out);
+        [this](const UrlSource::Batch& batch, std::string& out) {
+          for (const std::string_view url : batch.urls) Answer(url, out);
         }));
     return Exit::kOk;
   }

@@ -1,3 +1,4 @@
+#include "base/strings.h"
 #include "command.h"
 #include "output.h"
 #include "screening.h"
@@ -18,14 +19,15 @@ class Check : public Command {
   }
 
   absl::StatusOr<Exit> Run() override {
+    URLSIEVE_TRY(source_.RefuseFiles());
     screening_.list_column = source_.column;
     URLSIEVE_ASSIGN(const Screener screener,
                     screening_.Open(source_.IsStream()
                                         ? ScreeningOptions::Reloading::kFollow
                                         : ScreeningOptions::Reloading::kNever));
-    const absl::Status status = source_.AnswerAll(
-        [&](std::span<const std::string_view> urls, std::string& out) {
-          Answer(screener, urls, out);
+    const absl::Status status =
+        source_.AnswerAll([&](const UrlSource::Batch& batch, std::string& out) {
+          Answer(screener, batch, out);
         });
     // Output that was lost must not pass for a complete list of hits.
     URLSIEVE_TRY(Flush());
@@ -40,18 +42,27 @@ class Check : public Command {
   }
 
  private:
-  void Answer(const Screener& screener, std::span<const std::string_view> urls,
+  void Answer(const Screener& screener, const UrlSource::Batch& batch,
               std::string& out) {
+    const auto [urls, origins] = batch;
     if (results_.size() < urls.size()) results_.resize(urls.size());
     screener.CheckBatch(urls, results_);
     for (size_t i = 0; i < urls.size(); ++i) {
-      const Result& result = results_[i];
+      Result& result = results_[i];
       if (hits_only_ && result.verdict == Verdict::kClean) continue;
+      std::string_view shown = urls[i];
+      if (!origins.empty() && !origins[i].fault.empty()) {
+        shown = origins[i].record;
+        result.cause =
+            absl::DataLossError(Concat("the record ", origins[i].fault));
+      }
       if (json) {
-        out += Json::Object(VerdictMembers(urls[i], result)).Line();
+        std::vector<Json::Member> members = VerdictMembers(shown, result);
+        if (!origins.empty()) members.emplace_back("line", origins[i].line);
+        out += Json::Object(members).Line();
       } else {
         causes_.Note(result);
-        AppendVerdictFields(urls[i], result, out);
+        AppendVerdictFields(shown, result, out);
         out += '\n';
       }
     }

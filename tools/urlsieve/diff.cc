@@ -4,6 +4,7 @@
 #include "json.h"
 #include "location.h"
 #include "output.h"
+#include "url_source.h"
 #include "urlsieve/compare.h"
 #include "urlsieve/status_macros.h"
 #include "verdicts.h"
@@ -17,10 +18,11 @@ class Diff : public Command {
     options.Add("OLD", &old_path_, "The database in use").Required();
     options.Add("NEW", &new_path_, "The one to replace it").Required();
     options.Add("--summary", &summary_, "Count the rules, and list none");
-    options.Add("--replay", &log_, "A list of URLs or a Squid access.log")
+    options.Add("--replay", &log_, "A list, a table or a log of requests")
         .ValueName("LOG");
     options.Add("--column", &column_, "The log's column of URLs")
         .ValueName("NAME|N");
+    DeclareUrlFields(options, url_);
     options.Add("--max-newly-blocked", &max_newly_blocked_,
                 "Fail if more of the log's requests would newly be blocked");
     location_.Declare(options);
@@ -81,7 +83,8 @@ class Diff : public Command {
   }
 
   absl::Status Replay(const Database& before, const Database& after) const {
-    URLSIEVE_ASSIGN(Input log, Input::Open(log_, {.column = column_}));
+    URLSIEVE_ASSIGN(Input log,
+                    Input::Open(log_, {.column = column_, .url = url_}));
     URLSIEVE_ASSIGN(const Rehearsal result, Rehearse(before, after, log));
     // Otherwise a log that has just been rotated would pass any update.
     if (result.invalid == result.requests) {
@@ -125,6 +128,7 @@ class Diff : public Command {
   std::string new_path_;
   std::string log_;
   std::string column_;
+  std::string url_;
   bool summary_ = false;
   std::optional<uint64_t> max_newly_blocked_;
   LocationOptions location_;

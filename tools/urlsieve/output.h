@@ -22,6 +22,9 @@ void PrintToStderr(std::string_view text);
 // Writes "urlsieve: MESSAGE" to standard error, made printable.
 void PrintError(const absl::Status& error);
 
+// Of the lines of a file that have one fault, messages name this many.
+inline constexpr uint64_t kMostLinesNamed = 10;
+
 // Writes as %XX each byte that could forge a field, a line or a terminal
 // command: control characters, direction overrides and invalid UTF-8.
 void AppendPrintable(std::string_view text, std::string& out);

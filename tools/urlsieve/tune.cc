@@ -156,14 +156,17 @@ class Tune : public Command {
   }
 
   absl::StatusOr<Exit> Run() override {
+    URLSIEVE_TRY(source_.RefuseFiles());
     URLSIEVE_ASSIGN(database_, DatabaseOrUsual(database_));
     URLSIEVE_TRY(RefuseToOverwrite(database_, svg_));
     URLSIEVE_TRY(RefuseToOverwrite(source_.file, svg_));
     URLSIEVE_ASSIGN(const Database database,
                     location_.OpenOnlyDatabase(database_));
     StringList traffic;
-    URLSIEVE_TRY(source_.AnswerAll(
-        [&](Urls urls, std::string&) { traffic.Append(urls); }));
+    URLSIEVE_TRY(
+        source_.AnswerAll([&](const UrlSource::Batch& batch, std::string&) {
+          traffic.Append(batch.urls);
+        }));
     URLSIEVE_ASSIGN(const auto points, TryAll(database, traffic.views()));
     if (json) {
       for (const TunePoint& point : points) Print(AsJson(point));

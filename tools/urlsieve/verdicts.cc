@@ -17,7 +17,8 @@ std::string_view ColorOf(Verdict verdict) {
              : "\033[33m";
 }
 
-// In a spreadsheet, these would start a formula or a quoted field.
+}  // namespace
+
 void AppendInert(std::string_view text, std::string& out) {
   const char first = text.empty() ? ' ' : text.front();
   if (first == '=' || first == '+' || first == '-' || first == '@' ||
@@ -31,8 +32,6 @@ void AppendInert(std::string_view text, std::string& out) {
 Json OrNull(const std::string& text) {
   return text.empty() ? Json() : Json(text);
 }
-
-}  // namespace
 
 std::string DetailsText(const Details& details) {
   std::string text;

@@ -12,6 +12,13 @@
 
 namespace urlsieve::cli {
 
+// AppendPrintable(), and a first character that a spreadsheet would take for
+// the start of a formula or a quoted field is written as %XX too.
+void AppendInert(std::string_view text, std::string& out);
+
+// Null for an empty text.
+Json OrNull(const std::string& text);
+
 // Appends `verdict TAB url TAB rule TAB feeds`, with no line end.
 void AppendVerdictFields(std::string_view url, const Result& result,
                          std::string& out);

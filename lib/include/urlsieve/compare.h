@@ -3,7 +3,9 @@
 #define URLSIEVE_COMPARE_H_
 
 #include <cstdint>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -46,6 +48,9 @@ struct Rehearsal {
 URLSIEVE_EXPORT absl::StatusOr<Rehearsal> Rehearse(const Database& before,
                                                    const Database& after,
                                                    Input& traffic);
+URLSIEVE_EXPORT absl::StatusOr<Rehearsal> Rehearse(
+    const Database& before, const Database& after,
+    std::span<const std::string_view> traffic);
 
 }  // namespace urlsieve
 

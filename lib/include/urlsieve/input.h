@@ -14,8 +14,8 @@ namespace urlsieve {
 
 struct InputOptions {
   enum class Mode : uint8_t {
-    // A table's column, found as the compiler finds it; the URLs of a Squid
-    // access.log; or else lines. Reads ahead to tell which.
+    // The URLs of a log or a table (see docs/hunting.md), or else lines. May
+    // read ahead to tell which.
     kUrls,
     // Lines. Never waits for more input while it holds a whole one.
     kLines,
@@ -26,6 +26,8 @@ struct InputOptions {
   Mode mode = Mode::kUrls;
   // For kUrls: the table's column, by name or by number from 1.
   std::string column = {};
+  // Or the fields that make a record's URL, such as "{host}{uri}".
+  std::string url = {};
 };
 
 // Streams the rows of a file in constant memory. Unpacks gz, zip, xz, zst, bz2
@@ -42,9 +44,23 @@ class URLSIEVE_EXPORT Input {
   ~Input();
 
   // The next rows, which last until the next call; none at the end. Every row
-  // that is not blank is here, URL or not. A row longer than kMaxUrlBytes is
-  // cut to one byte more than that. A table's empty cell is an empty row.
+  // that is not blank is here, URL or not, except for other_events(). A row
+  // longer than kMaxUrlBytes is cut to one byte more than that. A record that
+  // has no URL, or that cannot be read, is an empty row.
   absl::StatusOr<std::span<const std::string_view>> Next();
+
+  // Where a row came from.
+  struct Origin {
+    uint64_t line = 0;  // From 1.
+    std::string_view record;
+    std::string_view fault;  // Why it cannot be read, as "is broken JSON".
+  };
+
+  // For kUrls, one for each of the last rows, and lasting as long.
+  std::span<const Origin> origins() const;
+
+  // How many of Zeek's and Suricata's records so far were of no request.
+  uint64_t other_events() const;
 
  private:
   class State;

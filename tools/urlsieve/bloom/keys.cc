@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "base/strings.h"
 #include "output.h"
 #include "urlsieve/input.h"
 #include "urlsieve/status_macros.h"
@@ -51,6 +52,11 @@ absl::Status KeyReader::Answer(
                                           WithCommas(kMaxUrlBytes) + " bytes");
       }
       if (!row.empty()) keys.push_back(row);
+    }
+    for (const Input::Origin& origin : input.origins()) {
+      if (origin.fault.empty()) continue;
+      return absl::InvalidArgumentError(
+          Concat(path, ": line ", origin.line, " ", origin.fault));
     }
     const std::string text = answer(keys);
     if (!text.empty() && OutputIsTerminal()) progress.Erase();
