@@ -12,11 +12,14 @@ cmake_dependent_option(
   URLSIEVE_UNPACK "Build urlsieve::unpack, which needs GMime and qpdf"
   ${PROJECT_IS_TOP_LEVEL} URLSIEVE_COMPILER OFF)
 option(URLSIEVE_TOOLS "Build the command" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(URLSIEVE_ICAP "Build the service for c-icap" ON
+                       URLSIEVE_TOOLS OFF)
+option(URLSIEVE_PYTHON "Build the Python package" OFF)
 option(URLSIEVE_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 option(URLSIEVE_BENCHMARK "Build the benchmark" OFF)
-if(URLSIEVE_TOOLS AND NOT (URLSIEVE_UNPACK AND URLSIEVE_REMOTE))
-  message(FATAL_ERROR "The command needs all four libraries. "
-                      "To do without it, set URLSIEVE_TOOLS=OFF.")
+if((URLSIEVE_TOOLS OR URLSIEVE_PYTHON) AND NOT (URLSIEVE_UNPACK AND URLSIEVE_REMOTE))
+  message(FATAL_ERROR "The command and the Python package need all four libraries. "
+                      "To do without the command, set URLSIEVE_TOOLS=OFF.")
 endif()
 
 # These are left to a project that includes this one.
@@ -55,12 +58,10 @@ find_package(PkgConfig REQUIRED)
 # Most of a build goes into reading these again for each file. Further arguments
 # are more headers.
 function(urlsieve_precompile_headers target)
-  if(PROJECT_IS_TOP_LEVEL)
-    target_precompile_headers(
-      ${target} PRIVATE <absl/status/statusor.h> <absl/strings/str_cat.h>
-      <absl/strings/str_join.h> <algorithm> <chrono> <filesystem> <functional>
-      <map> <memory> <mutex> <optional> <set> <span> <thread> ${ARGN})
-  endif()
+  target_precompile_headers(
+    ${target} PRIVATE <absl/status/statusor.h> <absl/strings/str_cat.h>
+    <absl/strings/str_join.h> <algorithm> <chrono> <filesystem> <functional>
+    <map> <memory> <mutex> <optional> <set> <span> <thread> ${ARGN})
 endfunction()
 
 add_subdirectory(lib)

@@ -34,7 +34,18 @@ function(urlsieve_add_tests name)
                        PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
 
+# Runs a script of the calling folder, which can import support/programs.py.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+function(urlsieve_add_python_test name script)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B
+                                ${CMAKE_CURRENT_LIST_DIR}/${script})
+  set(path ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/support:${PROJECT_BINARY_DIR}/python)
+  set_tests_properties(
+    ${name} PROPERTIES SKIP_RETURN_CODE 77 ENVIRONMENT
+                       "PYTHONPATH=${path};URLSIEVE_BUILD=${PROJECT_BINARY_DIR}")
+endfunction()
+
 foreach(folder base url rule filter db screen live extract feed compile fleet
-               remote unpack allocation c_api command squid update fuzz)
+               remote unpack allocation c_api command logs serve squid update fuzz)
   add_subdirectory(${folder})
 endforeach()

@@ -1,22 +1,22 @@
 #include "io/json.h"
 
 #include <unicode/utf16.h>
-#include <unicode/utf8.h>
 
 #include <bit>
 #include <charconv>
 #include <cstring>
 #include <utility>
 
+#include "base/utf8.h"
 #include "base/words.h"
-#include "io/regex.h"
 #include "urlsieve/url.h"
 
 namespace urlsieve::io {
 namespace {
 
 // The first quote, backslash or control byte, or `end`.
-const char* FindSpecial(const char* next, const char* end) {
+[[gnu::always_inline]] inline const char* FindSpecial(const char* next,
+                                                      const char* end) {
   using Bytes = uint8_t __attribute__((vector_size(16)));
   for (; end - next >= 16; next += 16) {
     Bytes bytes;
@@ -33,18 +33,21 @@ const char* FindSpecial(const char* next, const char* end) {
   return next;
 }
 
-bool IsNumber(std::string_view word) {
+bool ConsumeDigits(std::string_view& text) {
   static constexpr ByteSet kDigits("0123456789");
-  if (!word.empty() && kDigits.Span(word) == word.size()) return true;
-  static const Regex kNumber(R"(^-?\d+(\.\d+)?(e[+-]?\d+)?$)");
-  return kNumber.Matches(word);
+  const size_t count = kDigits.Span(text);
+  text.remove_prefix(count);
+  return count > 0;
 }
 
-void AppendUtf8(char32_t code, std::string& out) {
-  std::array<uint8_t, U8_MAX_LENGTH> bytes{};
-  size_t size = 0;
-  U8_APPEND_UNSAFE(bytes, size, code);
-  out.append(bytes.begin(), bytes.begin() + size);
+bool IsNumber(std::string_view word) {
+  ConsumePrefix(word, "-");
+  if (!ConsumeDigits(word)) return false;
+  if (ConsumePrefix(word, ".") && !ConsumeDigits(word)) return false;
+  if (!ConsumePrefix(word, "e") && !ConsumePrefix(word, "E"))
+    return word.empty();
+  if (!ConsumePrefix(word, "+")) ConsumePrefix(word, "-");
+  return ConsumeDigits(word) && word.empty();
 }
 
 }  // namespace
@@ -140,7 +143,7 @@ TreeReader::Token JsonReader::NextDocument() {
   return Token::kEnd;
 }
 
-TreeReader::Token JsonReader::ReadValue(int first) {
+inline TreeReader::Token JsonReader::ReadValue(int first) {
   needs_comma_ = first != '{' && first != '[';
   if (needs_comma_) {
     const bool read =

@@ -74,12 +74,12 @@ absl::StatusOr<Fields> Fields::Choose(std::string_view pattern,
     if (!column.empty()) {
       return absl::InvalidArgumentError("give --url or --column, not both");
     }
-    const absl::Status malformed = absl::InvalidArgumentError(
+    absl::Status malformed = absl::InvalidArgumentError(
         Concat("--url ", pattern, ": name 1 to ", kMaxPatternFields,
                " fields in braces, as in '{host}{uri}'"));
-    while (pattern.find('{') != pattern.npos) {
+    while (pattern.contains('{')) {
       fields.literals_.emplace_back(TakeUntil(pattern, '{'));
-      if (pattern.find('}') == pattern.npos) return malformed;
+      if (!pattern.contains('}')) return malformed;
       fields.chosen_.emplace_back(TakeUntil(pattern, '}'));
       if (Fold(fields.chosen_.back()).empty()) return malformed;
     }

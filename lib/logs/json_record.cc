@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "base/bytes.h"
 #include "base/strings.h"
 
 namespace urlsieve::logs {
@@ -14,6 +15,18 @@ constexpr size_t kMaxNameBytes = 256;
 std::string NameOf(std::string_view parent, std::string_view key) {
   return Concat(parent, parent.empty() || key.empty() ? "" : ".",
                 key.substr(0, kMaxNameBytes));
+}
+
+// The first and the last bytes, which are all the bytes of a name up to 16.
+std::array<uint64_t, 2> EndsOf(std::string_view name) {
+  const char* const end = name.data() + name.size();
+  if (name.size() >= 8)
+    return {LoadFixed<uint64_t>(name.data()), LoadFixed<uint64_t>(end - 8)};
+  if (name.size() >= 4)
+    return {LoadFixed<uint32_t>(name.data()), LoadFixed<uint32_t>(end - 4)};
+  uint64_t bytes = 0;
+  for (const uint8_t byte : name) bytes = bytes << 8 | byte;
+  return {bytes, 0};
 }
 
 bool IsWithin(std::string_view part, std::string_view whole) {
@@ -34,20 +47,22 @@ bool JsonRecordReader::Read(std::string_view line, Values& values,
   return json_.Next() == Token::kEnd && json_.status().ok();
 }
 
-const JsonRecordReader::Member& JsonRecordReader::Find(std::string_view parent,
-                                                       std::string_view key) {
+inline const JsonRecordReader::Member& JsonRecordReader::Find(
+    std::string_view parent, std::string_view key) {
   key = key.substr(0, kMaxNameBytes);
-  uint64_t bits = parent.size() << 8 | key.size();
-  if (!key.empty()) {
-    for (const size_t at : {size_t{0}, key.size() / 2, key.size() - 1}) {
-      bits = bits << 8 | static_cast<uint8_t>(key[at]);
-    }
-  }
-  Member& member = recent_[bits * 0x9E3779B97F4A7C15 >> 54];
-  if (member.key != key || member.parent != parent) {
+  const std::array<uint64_t, 2> ends = EndsOf(key);
+  Member& member =
+      recent_[(ends[0] + 3 * ends[1] + parent.size()) * 0x9E3779B97F4A7C15 >>
+              54];
+  // Most members are told with no call to memcmp().
+  if (member.ends[0] != ends[0] || member.ends[1] != ends[1] ||
+      member.key.size() != key.size() ||
+      member.parent.size() != parent.size() ||
+      (key.size() > 16 && member.key != key) ||
+      (!parent.empty() && member.parent != parent)) [[unlikely]] {
     const std::string name = NameOf(parent, key);
-    member = {std::string(parent), std::string(key), fields_.UsesOfName(name),
-              fields_.HasNameUnder(name)};
+    member = {ends, std::string(parent), std::string(key),
+              fields_.UsesOfName(name), fields_.HasNameUnder(name)};
   }
   return member;
 }

@@ -29,6 +29,7 @@ class JsonRecordReader {
  private:
   // What is known of a member, by the way to it.
   struct Member {
+    std::array<uint64_t, 2> ends = {};  // Of the key.
     std::string parent;
     std::string key;
     Uses uses;

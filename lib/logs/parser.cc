@@ -152,8 +152,7 @@ class Parser::State {
     const size_t last = layout_->names.size() - 1;
     const auto cells = splitter_.cells();
     return !kBlanks.Has(layout_->separator) && wanted_ == last + 1 &&
-           MakesUrl(layout_->used.back()) &&
-           cells[last].find('/') != std::string_view::npos &&
+           MakesUrl(layout_->used.back()) && cells[last].contains('/') &&
            feed::IsEntry(cells[last]) &&
            std::ranges::none_of(cells.subspan(last + 1), feed::HasScheme);
   }

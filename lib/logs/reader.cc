@@ -24,7 +24,7 @@ void Add(uint64_t number, std::string_view text, Chunk& chunk) {
 // Whether a quote may be open at the end of a table's line.
 bool MayGoOn(std::string_view line) {
   return line.ends_with('"') ? std::ranges::count(line, '"') % 2 != 0
-                             : line.find('"') != line.npos;
+                             : line.contains('"');
 }
 
 }  // namespace
@@ -109,7 +109,7 @@ absl::Status Reader::FindLayout() {
   if (layout->header_line != 0) layout->header_line += lines_->number();
   // A stray CR in a record must not make two lines of it.
   if (layout->syntax != Syntax::kList && layout->syntax != Syntax::kTable &&
-      text_->data().find('\n') != std::string_view::npos) {
+      text_->data().contains('\n')) {
     lines_->set_lone_cr_ends_line(false);
   }
   layout_ = std::make_shared<Layout>(*std::move(layout));

@@ -117,7 +117,7 @@ Request FindSensorRequest(const Values& values, io::TextStore& store) {
 
 // And not a search, or a URL's query.
 bool MayBeName(std::string_view query) {
-  return query.find('.') != kNone && query.find_first_of(" =") == kNone;
+  return query.contains('.') && query.find_first_of(" =") == kNone;
 }
 
 Request FindOtherRequest(const Values& values, io::TextStore& store) {
@@ -125,13 +125,13 @@ Request FindOtherRequest(const Values& values, io::TextStore& store) {
   const bool is_url =
       target.starts_with('/')
           ? target.starts_with("//") && values[kUrl] == target
-          : target.substr(0, kHostEnds.Find(target)).find('.') != kNone;
+          : target.substr(0, kHostEnds.Find(target)).contains('.');
   if (target.empty()) target = TargetOf(values[kRequestLine]);
   if (target.empty() && values[kPath].starts_with('/')) target = values[kPath];
 
   std::string_view query = FirstOf(values, {kQueryString});
   ConsumePrefix(query, "?");
-  if (!query.empty() && !target.empty() && target.find('?') == kNone) {
+  if (!query.empty() && !target.empty() && !target.contains('?')) {
     target = Join({target, "?", query}, store);
   }
   if (is_url) return {.url = target};
@@ -148,7 +148,7 @@ Request FindOtherRequest(const Values& values, io::TextStore& store) {
     return {.url = target};
   }
   const std::string_view other = FirstOf(values, {kOtherUrl});
-  if (target.empty() && other.substr(0, other.find('?')).find('.') != kNone &&
+  if (target.empty() && other.substr(0, other.find('?')).contains('.') &&
       !other.starts_with('/')) {
     return {
         .url = other,
@@ -193,7 +193,7 @@ Request FillPattern(const Fields& fields, const Values& values,
 // so its '#' starts no fragment.
 std::string_view Unescape(std::string_view url, bool is_decoded,
                           io::TextStore& store) {
-  if (url.find('\\') == kNone && !(is_decoded && url.find('#') != kNone)) {
+  if (!url.contains('\\') && !(is_decoded && url.contains('#'))) {
     return url;
   }
   std::string plain;

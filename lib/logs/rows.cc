@@ -32,7 +32,7 @@ bool HasUrlInPlace(std::span<const std::string_view> cells,
 
 bool IsPlainRow(std::string_view line) {
   return absl::ascii_isdigit(line[0]) ||
-         (line.find("://") != line.npos && !IsComment(Trim(line)));
+         (line.contains("://") && !IsComment(Trim(line)));
 }
 
 bool IsRemark(const io::RowSplitter& row, uint64_t line, const Layout& table) {

@@ -100,7 +100,7 @@ bool SplitZeek(std::string_view line, const Layout& layout, size_t wanted,
 // IIS has no blank in a value, CloudFront writes tabs, and proxies quote.
 bool SplitW3c(std::string_view line, size_t width, Cells& cells) {
   if (SplitAt('\t', line, width, width, cells)) return true;
-  if (line.find('"') != kNone) {
+  if (line.contains('"')) {
     AppendWords(line, cells);
     if (cells.size() == width) return true;
   }

@@ -35,7 +35,8 @@ void Budget::Start() {
 
 const absl::Status& Budget::SpendPart() {
   const uint64_t earned = input_ >> 10;
-  if (++parts_ > earned && parts_ - earned > limits_.parts) {
+  ++parts_;
+  if (parts_ > earned && parts_ - earned > limits_.parts) {
     status_.Update(PastLimit(limits_.parts + earned, " parts"));
   }
   return CheckTime();

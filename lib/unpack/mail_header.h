@@ -38,7 +38,7 @@ struct MailHeader {
   std::string encoded_subject;  // Decoded, if it had encoded words.
 
  private:
-  void TakeField(std::string_view name, std::string_view value);
+  void TakeField(std::string_view name, std::string_view raw);
 
   int encoding_ = 0;  // A GMimeContentEncoding.
   bool has_encoding_ = false;

@@ -86,11 +86,10 @@ class PdfReader {
 
   void Run() {
     absl::Status limit;
-    ForEachRawStream(
-        [&](const QPDFObjectHandle& stream, QPDFObjectHandle dictionary) {
-          if (IsStructural(std::move(dictionary)))
-            limit.Update(Measure(stream));
-        });
+    ForEachRawStream([&](const QPDFObjectHandle& stream,
+                         const QPDFObjectHandle& dictionary) {
+      if (IsStructural(dictionary)) limit.Update(Measure(stream));
+    });
     if (!limit.ok()) return opener_.findings.NoteUnread(limit);
 
     QPDF pdf;

@@ -59,7 +59,7 @@ void PdfStrings::AddFrom(QPDFObjectHandle object) {
   } else if (object.isStream()) {
     AddFrom(object.getDict());
   } else if (object.isArray()) {
-    for (QPDFObjectHandle item : object.aitems()) {
+    for (const QPDFObjectHandle& item : object.aitems()) {
       if (!item.isIndirect()) AddFrom(item);
     }
   } else if (object.isDictionary()) {

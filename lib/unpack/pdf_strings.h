@@ -28,7 +28,7 @@ struct PdfStrings {
   Links links;  // The targets of link actions.
 
  private:
-  void AddTarget(const std::string& target);
+  void AddTarget(const std::string& bytes);
 };
 
 }  // namespace urlsieve::unpack

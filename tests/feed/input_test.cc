@@ -150,7 +150,7 @@ TEST(Input, GivesEveryRowOfTheRightColumn) {
   EXPECT_THAT(Must(Read("a.test\r\n \n# junk\rb.test/1,2")),
               ElementsAre("a.test", "# junk", "b.test/1,2"));
   EXPECT_THAT(Must(Read("Visits\nid;URL\n1;\"a.test/;\"\n;\n2;oops\n3\n4;\n")),
-              ElementsAre("a.test/;", "oops", "3", ""));
+              ElementsAre("a.test/;", "oops", "", ""));
   EXPECT_THAT(Must(Read("url\n\"a.test/1,2\"\nb.test\n")),
               ElementsAre("a.test/1,2", "b.test"));
   EXPECT_THAT(Must(Read("a,b\nx,y\n", {.column = "b"})), ElementsAre("y"));

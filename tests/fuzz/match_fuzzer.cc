@@ -9,9 +9,9 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace urlsieve;  // NOLINT(google-build-using-namespace)
-  std::vector<std::string> lines = testing::SplitLines({data, size});
+  std::vector<std::string> lines = urlsieve::testing::SplitLines({data, size});
   Compiler compiler({.filter = {.bits = 256}});
-  testing::PlainMatcher model;
+  urlsieve::testing::PlainMatcher model;
   for (std::string& line : lines) {
     const bool allow = line.starts_with('-');
     if (!allow && !line.starts_with('+')) continue;
@@ -34,13 +34,14 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
                       results);
   for (size_t i = 0; i < lines.size(); ++i) {
     const Verdict verdict = results[i].verdict;
-    testing::Require(verdict == screener.Check(lines[i]).verdict);
-    testing::Require(verdict == screener.Explain(lines[i]).result.verdict);
+    urlsieve::testing::Require(verdict == screener.Check(lines[i]).verdict);
+    urlsieve::testing::Require(verdict ==
+                               screener.Explain(lines[i]).result.verdict);
     // The model has no limit on wrapped links.
     if (results[i].cause.code() == absl::StatusCode::kResourceExhausted) {
       continue;
     }
-    testing::Require(verdict == model.Check(lines[i]).verdict);
+    urlsieve::testing::Require(verdict == model.Check(lines[i]).verdict);
   }
   return 0;
 }

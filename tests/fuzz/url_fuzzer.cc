@@ -7,11 +7,11 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace urlsieve;  // NOLINT(google-build-using-namespace)
-  using testing::Require;
+  using urlsieve::testing::Require;
   const std::string_view text(data, size);
 
-  Require(testing::UrlParts(text, url::Url::Shortcuts::kOn) ==
-          testing::UrlParts(text, url::Url::Shortcuts::kOff));
+  Require(urlsieve::testing::UrlParts(text, url::Url::Shortcuts::kOn) ==
+          urlsieve::testing::UrlParts(text, url::Url::Shortcuts::kOff));
   if (const auto once = Canonicalize(text); once.ok()) {
     Require(Canonicalize(*once) == once);
   }

@@ -1,68 +1,40 @@
-"""Runs the squid.conf lines of docs/squid.md in a real Squid, on loopback.
-
-Squid allows only the names in its own hosts file, which all lead to the origin
-server here, so it resolves and contacts nothing else.
-
-Usage: real_squid.py PATH/TO/urlsieve
-"""
+"""Runs the squid.conf lines of docs/squid.md in a real Squid, on loopback."""
 
 import contextlib
 import fcntl
 import http.client
-import http.server
 import os
 import re
 import shutil
 import socket
 import subprocess
-import sys
-import tempfile
-import threading
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from pathlib import Path
 
-SOURCE = Path(__file__).resolve().parents[2]
-NAMES = "ok.example bad.example www.bad.example files.example new.example"
+from programs import (
+    LOOPBACK,
+    SOURCE,
+    Origin,
+    built,
+    installed,
+    manual_block,
+    open_folder,
+    spare_port,
+    squid_config,
+    swap_under_load,
+    wait_until,
+)
+
 RULES = """bad.example
 files.example/kit
 files.example/a%20b~[1]?q=<b>'x'
 [2001:db8::1]
 """ + f"files.example/{'%FF' * 2000}\n"
 FEED = '<i>"feed"'
-LOOPBACK = "127.0.0.1"
-
-
-class Origin(http.server.BaseHTTPRequestHandler):
-    def do_GET(self) -> None:
-        self.send_response(200)
-        self.send_header("Content-Length", "6")
-        self.end_headers()
-        self.wfile.write(b"origin")
-
-    def log_message(self, format: str, *args: object) -> None:
-        pass
-
-
-class OriginServer(http.server.ThreadingHTTPServer):
-    request_queue_size = 128
 
 
 def expect(actual: object, wanted: object) -> None:
     assert actual == wanted, f"got {actual!r}, not {wanted!r}"
-
-
-def wait_until(condition: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.05)
-
-
-def spare_port() -> int:
-    with socket.create_server((LOOPBACK, 0)) as spare:
-        return int(spare.getsockname()[1])
 
 
 class Proxy:
@@ -84,29 +56,12 @@ class Proxy:
     def configure(self) -> Path:
         folder = self.folder
         manual = (SOURCE / "docs/squid.md").read_text()
-        lines = manual.split("```squid\n")[1].split("```")[0]
+        lines = manual_block("squid.md", "squid")
         lines = re.sub("/usr/bin|/var/lib/urlsieve(/metrics)?|/var/log/squid", str(folder), lines)
         shutil.copy(SOURCE / "tools/urlsieve/squid/ERR_URLSIEVE", folder)
-        (folder / "hosts").write_text(f"{LOOPBACK} {NAMES}\n")
         (folder / "urlsieve.conf").write_text(lines)
-        (folder / "squid.conf").write_text(f"""
-visible_hostname proxy.test
-http_port {LOOPBACK}:{self.port}
-hosts_file {folder}/hosts
-dns_nameservers {LOOPBACK}
-udp_incoming_address {LOOPBACK}
-pinger_enable off
-pid_filename none
-cache_log {folder}/cache.log
-error_directory {folder}
-cache deny all
-shutdown_lifetime 0 seconds
-acl known dstdomain -n {NAMES}
-acl origin port {self.origin_port}
-http_access deny !known
-http_access allow localhost origin
-http_access deny all
-""")
+        config = squid_config(folder, self.port, self.origin_port)
+        (folder / "squid.conf").write_text(f"{config}error_directory {folder}\n")
         # As in Squid 6 and 7, that file lets localhost through before any include.
         edit = next(line for line in manual.splitlines() if line.startswith("sudo sed"))
         edit = edit.removeprefix("sudo ").replace("/etc/squid", str(folder))
@@ -224,47 +179,19 @@ def node_exporter_serves_the_metrics(proxy: Proxy) -> None:
 
 
 def swapping_under_load_fails_no_request(proxy: Proxy) -> int:
-    done = threading.Event()
-    polls = 0
+    def is_blocked(host: str) -> bool:
+        answer = proxy.get(host)
+        if answer != (200, "origin"):
+            expect_listed(answer, host)
+        return answer[0] == 403
 
-    def load() -> int:
-        requests = 0
-        while not done.is_set():
-            expect(proxy.get("ok.example", f"/{requests}"), (200, "origin"))
-            expect_listed(proxy.get("bad.example", f"/{requests}"), "bad.example")
-            requests += 2
-        return requests
-
-    def new_name_gets(status: int) -> bool:
-        nonlocal polls
-        polls += 1
-        return proxy.get("new.example")[0] == status
-
-    swaps = [(RULES + "new.example\n", 403), (RULES, 200)] * 4
-    with ThreadPoolExecutor() as pool:
-        clients = [pool.submit(load) for _ in range(4)]
-        try:
-            for rules, status in swaps:
-                proxy.compile(rules)
-                wait_until(lambda: new_name_gets(status))
-        finally:
-            done.set()
-    requests = polls + sum(client.result() for client in clients)
-    print(f"{requests} requests through {len(swaps)} swaps")
-    return requests
+    return swap_under_load(proxy.compile, is_blocked, RULES, swaps=8)
 
 
-def main(program: str) -> int:
-    squid = shutil.which("squid", path=os.environ["PATH"] + ":/usr/sbin")
-    if squid is None:
-        print("Skipped: squid is not installed")
-        return 77
-    with tempfile.TemporaryDirectory() as name, OriginServer((LOOPBACK, 0), Origin) as origin:
-        threading.Thread(target=origin.serve_forever, daemon=True).start()
-        folder = Path(name)
-        if os.geteuid() == 0:
-            folder.chmod(0o777)  # Squid then runs as a user of its own.
-        shutil.copy(program, folder / "urlsieve")
+def main() -> None:
+    squid = installed("squid")
+    with open_folder() as folder, Origin() as origin:
+        shutil.copy(built("bin/urlsieve"), folder)
         proxy = Proxy(folder, origin.server_port)
         with running(squid, proxy):
             denies_until_there_is_a_database(proxy)
@@ -278,8 +205,7 @@ def main(program: str) -> int:
         logged = r'"blocked bad.example (<i>\"feed\")"'
         wait_until(lambda: logged in (folder / "access.log").read_text())
         assert "exited" not in (folder / "cache.log").read_text()
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    main()

@@ -6,7 +6,6 @@ namespace urlsieve::testing {
 namespace {
 
 using ::testing::ElementsAre;
-using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 using ::testing::StartsWith;
@@ -75,7 +74,7 @@ TEST_F(Unpack, ReadsMalformedMailAsMailProgramsDo) {
         "\xEF\xBB\xBF\r\n" + Mail(html, link),
         Mail("Content-Type: multipart/mixed; boundary=none", "bad.example/x"),
         Mail("Content-Type: multipart/mixed; boundary=b",
-             "--b\r\n" + html + "\r\n\r\n" + link),
+             Concat("--b\r\n", html, "\r\n\r\n", link)),
         Mail("Content-Type: text/plain; charset=utf-16", "http://bad.example/"),
         Mail("Content-Type: text/plain; charset=unknown", "bad.example/x"),
         Mail("Content-Type: text/plain; format=flowed; DelSp=Yes",

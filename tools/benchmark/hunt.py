@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times `urlsieve hunt` beside ripgrep, on generated logs of real URLs.
 
-Usage: URLSIEVE_TEST_DATA=DIR hunt.py PATH/TO/urlsieve FOLDER [--no-ripgrep] [LOG...]
+Usage: URLSIEVE_TEST_DATA=DIR hunt.py PATH/TO/urlsieve FOLDER [LOG...]
 
 FOLDER takes 1 GB for each log. What is there already is used again.
 """
@@ -14,6 +14,7 @@ import random
 import statistics
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +26,7 @@ from commands import run  # noqa: E402
 LOG_BYTES = 10**9
 LISTED_SHARE = 0.001
 ROUNDS = 3
+RIPGREP_SECONDS = 20  # Debian's would go on until memory ran out.
 AGENT = "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/131.0.0.0"
 
 
@@ -119,8 +121,8 @@ def write_log(path: Path) -> None:
     requests = []
     for number, url in enumerate(urls):
         host, _, rest = url.split("://", 1)[-1].partition("/")
-        time = round(1798884000 + number * 0.013371, 6)
-        requests.append(Request(time, f"192.0.2.{number % 251}", host, f"/{rest}", random.randrange(65536)))
+        when = round(1798884000 + number * 0.013371, 6)
+        requests.append(Request(when, f"192.0.2.{number % 251}", host, f"/{rest}", random.randrange(65536)))
     lines = [LOGS[path.name](request) + "\n" for request in requests]
     with open(path, "w") as log:
         if path.name.endswith("tsv"):
@@ -132,16 +134,14 @@ def write_log(path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("urlsieve", type=os.path.abspath)
+    parser.add_argument("urlsieve", type=lambda path: os.path.abspath(path))
     parser.add_argument("folder", type=Path)
     parser.add_argument("logs", nargs="*", default=list(LOGS))
-    parser.add_argument("--no-ripgrep", action="store_true")
     arguments = parser.parse_intermixed_args()
     folder: Path = arguments.folder
     folder.mkdir(exist_ok=True)
     if not (folder / "db").exists():
         write_rules(arguments.urlsieve, folder)
-
     print("| Log | One thread | Peak memory | All cores | ripgrep | Ratio, one thread |\n|---|--:|--:|--:|--:|--:|")
     for name in arguments.logs:
         if not (folder / name).exists():
@@ -152,9 +152,11 @@ def main() -> None:
         one = statistics.median(times)
         every = statistics.median(run(folder, hunt, name)[0] for _ in range(ROUNDS))
         row = f"| {name} | {size / one / 1000:,.0f} MB/s | {max(peaks):.0f} MiB | {size / every / 1000:,.0f} MB/s |"
-        if not arguments.no_ripgrep:
-            peer, peak = run(folder, ["rg", "-F", "-f", "names", name], name)
-            row += f" {size / peer / 1000:,.0f} MB/s, {peak:,.0f} MiB | {peer / one:.1f}x |"
+        start = time.monotonic()
+        ripgrep = ["timeout", str(RIPGREP_SECONDS), "rg", "-F", "-f", "names", name]
+        over = "over " * (subprocess.run(ripgrep, cwd=folder, stdout=subprocess.PIPE).returncode == 124)
+        peer = time.monotonic() - start
+        row += f" {over}{peer:.0f} s | {over}{peer * 1000 / one:.1f}x |"
         print(row, flush=True)
 
 

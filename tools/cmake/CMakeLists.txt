@@ -77,10 +77,15 @@ if(BUILD_SHARED_LIBS)
 endif()
 install(TARGETS urlsieve_command)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ TYPE DOC)
-install(FILES ../urlsieve/squid/ERR_URLSIEVE
+install(FILES ../rspamd/urlsieve.lua ../urlsieve/squid/ERR_URLSIEVE
         DESTINATION ${CMAKE_INSTALL_DATADIR}/urlsieve)
-install(FILES ../packaging/urlsieve-update.service
+install(FILES ../packaging/urlsieve-serve.service
+              ../packaging/urlsieve-update.service
               ../packaging/urlsieve-update.timer DESTINATION lib/systemd/system)
+if(URLSIEVE_ICAP)
+  set_target_properties(urlsieve_icap PROPERTIES INSTALL_RPATH $ORIGIN/..)
+  install(TARGETS urlsieve_icap DESTINATION ${CMAKE_INSTALL_LIBDIR}/c_icap)
+endif()
 
 # The manual is made from the command's own --help, so the two cannot differ.
 if(NOT CMAKE_CROSSCOMPILING)
@@ -100,7 +105,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_CONTACT "urlsieve maintainers" CACHE STRING
       "The Maintainer field of the Debian package")
   set(CPACK_PACKAGE_DESCRIPTION
-      "The urlsieve command with its Squid helper, and libraries for C++ and C.")
+      "The urlsieve command with its services for proxies, and libraries for C++ and C.")
   set(CPACK_STRIP_FILES ON)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION net)

@@ -5,9 +5,9 @@
 
 int main(int argc, char** argv) {
   if (argc < 2) return 2;
-  urlsieve_screener* screener = NULL;
-  urlsieve_results* results = NULL;
-  urlsieve_error* error = urlsieve_screener_open(argv[1], NULL, &screener);
+  urlsieve_screener* screener = nullptr;
+  urlsieve_results* results = nullptr;
+  urlsieve_error* error = urlsieve_screener_open(argv[1], nullptr, &screener);
   if (!error) error = urlsieve_results_new(&results);
 
   for (int i = 2; !error && i < argc; ++i) {

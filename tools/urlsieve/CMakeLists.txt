@@ -1,5 +1,7 @@
+find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
@@ -12,7 +14,7 @@ target_compile_definitions(urlsieve_command
                            PRIVATE URLSIEVE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(
   urlsieve_command
-  PRIVATE urlsieve::compiler urlsieve::remote urlsieve::unpack
-          absl::str_format absl::time
-          CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::urlsieve_xxhash
-          Threads::Threads tomlplusplus::tomlplusplus)
+  PRIVATE urlsieve_common absl::time Boost::headers CLI11::CLI11
+          nlohmann_json::nlohmann_json PkgConfig::urlsieve_sodium
+          PkgConfig::urlsieve_xxhash simdjson::simdjson Threads::Threads
+          tomlplusplus::tomlplusplus)

@@ -98,7 +98,7 @@ class Diff : public Command {
                                {"newly_blocked", blocked},
                                {"freed", result.freed.requests}})
                      .Line()
-               : absl::StrCat("Of ", WithCommas(result.requests), " requests: ",
+               : absl::StrCat("Of ", Counted(result.requests, "request"), ": ",
                               WithCommas(blocked), " newly blocked, ",
                               WithCommas(result.freed.requests), " freed, ",
                               WithCommas(result.invalid), " not web URLs\n"));

@@ -34,10 +34,11 @@ class Json {
   }
   // NOLINTEND(google-explicit-constructor)
 
+  const std::string& text() const { return text_; }
   std::string Line() const { return text_ + '\n'; }
 
  private:
-  // Adds to the array or object that is open.
+  // Adds to the array that is open.
   void Append(std::string_view item);
 
   std::string text_;

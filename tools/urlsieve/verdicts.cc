@@ -3,6 +3,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "base/time.h"
+#include "common/counters.h"
 #include "output.h"
 
 namespace urlsieve::cli {
@@ -116,22 +117,6 @@ void CauseLog::Note(const Result& result) {
   }
   const auto [cause, is_new] = told_.emplace(result.cause.message());
   if (is_new) PrintError(absl::UnavailableError("maybe: " + *cause));
-}
-
-std::vector<std::pair<std::string_view, uint64_t>> NamedCounters(
-    const Counters& counters) {
-  return {{"urls", counters.urls},
-          {"blocked", counters.blocked},
-          {"flagged", counters.flagged},
-          {"allowed", counters.allowed},
-          {"clean", counters.clean},
-          {"maybe", counters.maybe},
-          {"invalid", counters.invalid},
-          {"accesses_avoided", counters.accesses_avoided},
-          {"false_positives", counters.false_positives},
-          {"disk_accesses", counters.disk_accesses},
-          {"server_accesses", counters.server_accesses},
-          {"cache_hits", counters.cache_hits}};
 }
 
 void PrintCounters(const Counters& counters, bool json) {

@@ -45,10 +45,6 @@ class CauseLog {
   std::set<std::string> told_;
 };
 
-// Each counter with its name, in the order that they are shown.
-std::vector<std::pair<std::string_view, uint64_t>> NamedCounters(
-    const Counters& counters);
-
 // Writes to standard error: a line a counter, or one JSON object.
 void PrintCounters(const Counters& counters, bool json);
 

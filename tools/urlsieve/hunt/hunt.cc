@@ -32,7 +32,7 @@ class Hunt : public Command {
     if (!since_.empty()) {
       URLSIEVE_ASSIGN(const Database old,
                       screening_.location.OpenDatabase(since_));
-      since.emplace(old);
+      since.emplace(old, screening_.screener_options);
     }
 
     // Only a reader that starts at the top knows the line and the header.
@@ -56,7 +56,7 @@ class Hunt : public Command {
   bool stats_ = false;
 };
 
-const bool kRegistered = Register(
+[[maybe_unused]] const bool kRegistered = Register(
     {"hunt",
      "Find who went to a listed URL, in logs. Exits 1 if any is blocked, else "
      "2 if anything is in doubt",

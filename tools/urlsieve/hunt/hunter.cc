@@ -6,7 +6,7 @@
 #include "base/no_throw.h"
 #include "base/strings.h"
 #include "base/time.h"
-#include "base/words.h"
+#include "common/proxy.h"
 #include "json.h"
 #include "verdicts.h"
 
@@ -14,15 +14,6 @@ namespace urlsieve::cli {
 namespace {
 
 using logs::Record;
-
-// Such as "cache_object://" or Squid's "error:invalid-request", which no rule
-// can cover. Any other invalid URL may be a listed one, written wrongly.
-bool HasOtherScheme(std::string_view url) {
-  const size_t colon = url.find(':');
-  const std::string_view scheme = url.substr(0, colon);
-  return colon != url.npos && scheme.find_first_of("./[ ") == scheme.npos &&
-         !IsOneOf(scheme, {"http", "https", "ftp", "ws", "wss"});
-}
 
 // A name that has several values gets an array.
 Json FieldsObject(const logs::Context& context) {
@@ -93,6 +84,7 @@ void Hunter::Judge(const Record& record, const Result& result) {
   const Verdict verdict = result.verdict;
   if (verdict == Verdict::kInvalid) {
     --counts.urls;
+    // Any other invalid URL may be a listed one, written wrongly.
     if (HasOtherScheme(record.url)) {
       ++counts.without_url;
     } else {

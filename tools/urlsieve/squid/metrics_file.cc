@@ -9,9 +9,7 @@
 #include <fstream>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/strings/str_replace.h"
 #include "base/replace_file.h"
-#include "output.h"
 #include "urlsieve/status_macros.h"
 
 namespace urlsieve::cli::squid {
@@ -42,32 +40,7 @@ uint64_t LeadingNumber(std::string_view text) {
   return number;
 }
 
-std::string_view NameOf(std::string_view series) {
-  return series.substr(0, series.find('{'));
-}
-
-std::string Format(const Samples& samples) {
-  std::string text(kHeading);
-  std::string_view name;
-  for (const auto& [series, value] : samples) {
-    if (std::exchange(name, NameOf(series)) != NameOf(series)) {
-      text.append("# TYPE ").append(name);
-      text += name.ends_with("_total") ? " counter\n" : " gauge\n";
-    }
-    text += series + " " + std::to_string(value) + "\n";
-  }
-  return text;
-}
-
 }  // namespace
-
-std::string Series(std::string_view name, std::string_view label,
-                   std::string_view text) {
-  return std::string(name) + "{" + std::string(label) + "=\"" +
-         absl::StrReplaceAll(Printable(text),
-                             {{"\\", "\\\\"}, {"\"", "\\\""}}) +
-         "\"}";
-}
 
 MetricsFile::~MetricsFile() {
   if (lock_fd_ >= 0) close(lock_fd_);
@@ -140,7 +113,8 @@ absl::Status MetricsFile::Merge(const Samples& totals, const Samples& gauges) {
                        "," + series.substr(name.size() + 1));
     samples[labelled] = value;
   }
-  URLSIEVE_TRY(ReplaceFile(path_, Format(samples)));
+  URLSIEVE_TRY(
+      ReplaceFile(path_, std::string(kHeading) + FormatSamples(samples)));
   written_ = totals;
   // Squid's umask would keep it from node_exporter.
   std::error_code error;

@@ -2,22 +2,15 @@
 #ifndef URLSIEVE_TOOLS_SQUID_METRICS_FILE_H_
 #define URLSIEVE_TOOLS_SQUID_METRICS_FILE_H_
 
-#include <cstdint>
-#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "metrics.h"
 
 namespace urlsieve::cli::squid {
-
-// Values by series, such as `name{label="text"}`.
-using Samples = std::map<std::string, uint64_t>;
-
-std::string Series(std::string_view name, std::string_view label,
-                   std::string_view text);
 
 // Each helper adds what it has counted since its last turn, so the file's
 // counters cover all helpers, past ones too. A gauge is labelled with its

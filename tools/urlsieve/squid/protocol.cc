@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "absl/strings/ascii.h"
-#include "base/words.h"
+#include "common/proxy.h"
 #include "output.h"
 #include "urlsieve/url.h"
 #include "verdicts.h"
@@ -44,39 +44,6 @@ std::string_view AppendDecoded(std::string_view text, std::string& out) {
   }
   out += text;
   return std::string_view(out).substr(start);
-}
-
-// Such as gopher: or urn:, of which no rule speaks. With a dot it is a host.
-bool HasOtherScheme(std::string_view url) {
-  const std::string_view scheme = url.substr(0, url.find(':'));
-  const auto fits = [](char c) {
-    return absl::ascii_isalnum(c) || c == '+' || c == '-';
-  };
-  return scheme.size() < url.size() && url.size() <= kMaxUrlBytes &&
-         absl::ascii_isalpha(url.front()) &&
-         std::all_of(scheme.begin(), scheme.end(), fits) &&
-         !Canonicalize(std::string(scheme) + "://host").ok();
-}
-
-// Squid would connect to a host that goes on where ours ends. For it a
-// backslash is part of a name, and the "host:port" of a CONNECT is all host.
-bool SquidReadsAnotherHost(std::string_view url) {
-  static constexpr ByteSet kEnds("/?#");
-  const size_t colon = url.find(':');
-  if (colon != url.npos && url.substr(colon).starts_with("://") &&
-      !kEnds.AnyIn(url.substr(0, colon))) {
-    static constexpr ByteSet kOurEnds("/?#\\");
-    const std::string_view rest = url.substr(colon + 3);
-    return rest.substr(kOurEnds.Find(rest)).starts_with('\\') ||
-           url.substr(0, colon).contains('\\');
-  }
-  const size_t port = url.rfind(':');
-  const bool is_connect =
-      port != url.npos &&
-      std::ranges::all_of(url.substr(port + 1), absl::ascii_isdigit);
-  const std::string_view host =
-      url.substr(0, is_connect ? port : kEnds.Find(url));
-  return kEnds.AnyIn(host) || host.contains('\\');
 }
 
 // Squid decodes values before it logs them, so they are printable when decoded.
@@ -175,7 +142,7 @@ void Responder::Read(std::span<const std::string_view> lines) {
 void Responder::AppendReply(std::string_view url, const Result& result,
                             std::string& out) const {
   const Verdict verdict = result.verdict;
-  if (verdict != Verdict::kBlocked && SquidReadsAnotherHost(url)) {
+  if (verdict != Verdict::kBlocked && HasAmbiguousHost(url)) {
     out += "OK";
     AppendPair("message", "This URL could not be checked", out);
     AppendPair("log", "invalid Squid and a browser read its host differently",

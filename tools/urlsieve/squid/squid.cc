@@ -6,7 +6,7 @@
 #include "live/reloader.h"
 #include "output.h"
 #include "screening.h"
-#include "squid/metrics.h"
+#include "squid/metrics_writer.h"
 #include "squid/protocol.h"
 #include "squid/signals.h"
 #include "urlsieve/input.h"
@@ -37,7 +37,7 @@ class Squid : public Command {
                     screening_.Open(ScreeningOptions::Reloading::kKeepTrying));
     URLSIEVE_ASSIGN(live::Reloader* const reloader,
                     live::Access::ReloaderOf(screener));
-    std::optional<Metrics> metrics;
+    std::optional<MetricsWriter> metrics;
     if (!metrics_path_.empty()) metrics.emplace(metrics_path_, screener);
     const auto finish = [&] {
       if (metrics) metrics->Write();
@@ -65,7 +65,7 @@ class Squid : public Command {
 
   // Answers all the lines that have arrived in one batch and one write.
   absl::Status Serve(const Screener& screener,
-                     std::optional<Metrics>& metrics) const {
+                     std::optional<MetricsWriter>& metrics) const {
     URLSIEVE_ASSIGN(Input input,
                     Input::Open("-", {.mode = InputOptions::Mode::kBytes}));
     Responder responder(pass_unsure_);

@@ -1,29 +1,30 @@
-// What a helper measures.
-#ifndef URLSIEVE_TOOLS_SQUID_METRICS_H_
-#define URLSIEVE_TOOLS_SQUID_METRICS_H_
+#ifndef URLSIEVE_TOOLS_SQUID_METRICS_WRITER_H_
+#define URLSIEVE_TOOLS_SQUID_METRICS_WRITER_H_
 
 #include <atomic>
 #include <cstdint>
-#include <map>
 #include <mutex>
 #include <span>
 #include <string>
 
 #include "failure_log.h"
 #include "live/periodic_task.h"
+#include "metrics.h"
 #include "squid/metrics_file.h"
 #include "urlsieve/screener.h"
 
 namespace urlsieve::cli::squid {
 
-// Writes the file every two seconds from a thread of its own. A failure to
-// write is logged, and never stops the answers.
-class Metrics {
+// Writes a helper's metrics every two seconds from a thread of its own. A
+// failure to write is logged, and never stops the answers.
+class MetricsWriter {
  public:
-  Metrics(std::string path, const Screener& screener);
-  Metrics(const Metrics&) = delete;
+  MetricsWriter(std::string path, const Screener& screener);
+  MetricsWriter(const MetricsWriter&) = delete;
 
-  void CountHits(std::span<const Result> results);
+  void CountHits(std::span<const Result> results) {
+    metrics_.CountHits(results);
+  }
   void CountDeclined(uint64_t requests) { declined_ += requests; }
 
   // Thread-safe.
@@ -32,16 +33,14 @@ class Metrics {
  private:
   absl::Status Update();
 
-  const Screener& screener_;
+  Metrics metrics_;
   std::mutex file_mutex_;
   MetricsFile file_;
   FailureLog log_;
   std::atomic<uint64_t> declined_ = 0;
-  std::mutex hits_mutex_;
-  std::map<std::string, uint64_t> hits_by_feed_;
   live::PeriodicTask task_;
 };
 
 }  // namespace urlsieve::cli::squid
 
-#endif  // URLSIEVE_TOOLS_SQUID_METRICS_H_
+#endif  // URLSIEVE_TOOLS_SQUID_METRICS_WRITER_H_

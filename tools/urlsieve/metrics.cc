@@ -1,17 +1,17 @@
-#include "squid/metrics.h"
+#include "metrics.h"
 
 #include <algorithm>
-#include <chrono>
 #include <ctime>
 #include <set>
 #include <utility>
 
-#include "base/no_throw.h"
+#include "absl/strings/str_replace.h"
+#include "common/counters.h"
+#include "output.h"
 #include "update/freshness.h"
 #include "urlsieve/status_macros.h"
-#include "verdicts.h"
 
-namespace urlsieve::cli::squid {
+namespace urlsieve::cli {
 namespace {
 
 void AddFeedGauges(const DatabaseInfo& database, Samples& gauges) {
@@ -34,35 +34,45 @@ void AddFeedGauges(const DatabaseInfo& database, Samples& gauges) {
 
 }  // namespace
 
-Metrics::Metrics(std::string path, const Screener& screener)
-    : screener_(screener),
-      file_(std::move(path)),
-      task_(std::chrono::seconds(2), [this] { Write(); }) {
-  log_.Note(task_.status());
+std::string Series(std::string_view name, std::string_view label,
+                   std::string_view text) {
+  return std::string(name) + "{" + std::string(label) + "=\"" +
+         absl::StrReplaceAll(Printable(text),
+                             {{"\\", "\\\\"}, {"\"", "\\\""}}) +
+         "\"}";
+}
+
+std::string_view NameOf(std::string_view series) {
+  return series.substr(0, series.find('{'));
+}
+
+std::string FormatSamples(const Samples& samples) {
+  std::string text;
+  std::string_view name;
+  for (const auto& [series, value] : samples) {
+    if (std::exchange(name, NameOf(series)) != NameOf(series)) {
+      text.append("# TYPE ").append(name);
+      text += name.ends_with("_total") ? " counter\n" : " gauge\n";
+    }
+    text += series + " " + std::to_string(value) + "\n";
+  }
+  return text;
 }
 
 void Metrics::CountHits(std::span<const Result> results) {
-  const std::lock_guard lock(hits_mutex_);
   for (const Result& result : results) {
     if (result.listings.empty()) continue;
     std::set<std::string> feeds;
     for (const Listing& listing : result.listings) {
       if (listing.stands()) feeds.insert(listing.feed);
     }
+    const std::lock_guard lock(hits_mutex_);
     for (const std::string& feed : feeds) ++hits_by_feed_[feed];
   }
 }
 
-void Metrics::Write() noexcept {
-  NoThrow([this] {
-    log_.Note(NoThrow([this] { return Update(); }));
-    return absl::OkStatus();
-  }).IgnoreError();
-}
-
-absl::Status Metrics::Update() {
-  const std::lock_guard turn(file_mutex_);
-  Samples totals = {{"urlsieve_declined_total", declined_}};
+absl::StatusOr<Metrics::Values> Metrics::Read() const {
+  Samples totals;
   for (const auto& [name, value] : NamedCounters(screener_.counters())) {
     totals["urlsieve_" + std::string(name) + "_total"] = value;
   }
@@ -90,7 +100,7 @@ absl::Status Metrics::Update() {
   }
   if (const std::optional<Database> database = screener_.database())
     AddFeedGauges(database->info(), gauges);
-  return file_.Update(totals, gauges);
+  return Values{std::move(totals), std::move(gauges)};
 }
 
-}  // namespace urlsieve::cli::squid
+}  // namespace urlsieve::cli
