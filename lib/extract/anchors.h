@@ -84,6 +84,9 @@ inline constexpr AnchorTables kAnchorTables = [] {
 inline constexpr ByteSets kBase64Digits = AsciiSet(
     [](char byte) { return IsAlphanumeric(byte) || IsOneOf(byte, "+/-_"); });
 
+inline constexpr ByteSets kCapitals =
+    AsciiSet([](char byte) { return byte >= 'A' && byte <= 'Z'; });
+
 }  // namespace urlsieve::extract
 
 #endif  // URLSIEVE_EXTRACT_ANCHORS_H_

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "extract/anchors.h"
 #include "extract/base64_vector.h"
 
 namespace urlsieve::extract {
@@ -26,7 +27,7 @@ Line LineAfter(std::string_view bytes, Line line, const Bitmap& digits) {
 }
 
 // A MIME boundary, or the next of a list of encoded "www." hosts.
-bool StartsOtherText(std::string_view line) {
+inline bool StartsOtherText(std::string_view line) {
   return line.starts_with("--") || line.starts_with("d3d3L");
 }
 
@@ -49,17 +50,23 @@ bool Continues(std::string_view bytes, size_t horizon, size_t previous_width,
 // than to find each, since the processor can work on many at once.
 void RepeatLine(std::string_view bytes, const Bitmap& digits,
                 std::vector<Line>& lines) {
-  Line line = lines.back();
-  const size_t stride = line.end - lines[lines.size() - 2].end;
-  if (stride > line.width() + 2) return;
-  for (; line.end + stride < bytes.size(); lines.push_back(line)) {
-    const char* const end = &bytes[line.end];
+  const Line last = lines.back();
+  const size_t stride = last.end - lines[lines.size() - 2].end;
+  const size_t width = last.width();
+  if (stride > width + 2 || last.end + stride >= bytes.size()) return;
+  const char first_break = bytes[last.end - stride];
+  size_t begin = last.begin + stride;
+  if (bytes[last.end] != first_break) return;
+  while (begin + width < bytes.size() && bytes[begin - 1] == '\n' &&
+         bytes[begin + width] == first_break &&
+         digits.AllIn(begin, begin + width) &&
+         !StartsOtherText({&bytes[begin], width})) {
+    begin += stride;
+  }
+  size_t count = lines.size();
+  lines.resize(count + (begin - last.begin) / stride - 1);
+  for (Line line = last; count < lines.size(); lines[count++] = line) {
     line = {line.begin + stride, line.end + stride};
-    if (end[0] != *(end - stride) || bytes[line.begin - 1] != '\n' ||
-        bytes[line.end] != end[0] || !digits.AllIn(line.begin, line.end) ||
-        StartsOtherText(bytes.substr(line.begin))) {
-      return;
-    }
   }
 }
 
@@ -93,6 +100,19 @@ bool HasWholeGroups(std::span<const Line> lines) {
 
 }  // namespace
 
+bool MayHoldBase64(std::string_view text) {
+  ByteFinder<true> capitals(kCapitals, text);
+  for (size_t end = 0; (end = capitals.Next(end)) < text.size();) {
+    size_t begin = end;
+    while (begin > 0 && kBase64Digits.Holds(text[begin - 1])) --begin;
+    while (end < text.size() && end - begin < kShortestUrl &&
+           kBase64Digits.Holds(text[end]))
+      ++end;
+    if (end - begin >= kShortestUrl) return true;
+  }
+  return false;
+}
+
 void Base64Runs::Clear() {
   digits_.Reset(0);
   starts_.clear();
@@ -115,11 +135,10 @@ std::string_view Base64Runs::Decode(size_t phase) {
   std::string& digits = digits_.text;
   if (phase == 0) {
     digits.append(kBase64Slack, kZeroDigit);
-    DigitsToValues(digits.data(), digits.size() - kBase64Slack);
     decoded_.resize(std::max(decoded_.size(), digits.size()));
   }
   const size_t groups = (digits.size() - kBase64Slack - phase) / 4;
-  ValuesToBytes(digits.data() + phase, groups, decoded_.data());
+  DigitsToBytes(digits.data() + phase, groups, decoded_.data());
   return {decoded_.data(), groups * 3};
 }
 

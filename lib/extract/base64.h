@@ -58,6 +58,9 @@ class URLSIEVE_INTERNAL Base64Runs {
   std::string decoded_;
 };
 
+// A quick test, which most words fail: it has a capital among enough digits.
+bool MayHoldBase64(std::string_view text);
+
 // Finds the marked runs of an input.
 class URLSIEVE_INTERNAL Base64Finder {
  public:

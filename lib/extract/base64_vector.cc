@@ -13,35 +13,37 @@ namespace urlsieve::extract::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-void Translate(int8_t* digits, size_t count) {
-  const hn::CappedTag<int8_t, kBase64Slack / 4> d;
-  for (size_t at = 0; at < count; at += hn::Lanes(d)) {
-    const auto digit = hn::LoadU(d, digits + at);
-    // In the order of ASCII: + and -, /, 0 to 9, A to Z, _, a to z.
-    auto value = hn::Set(d, 62);
-    value =
-        hn::IfThenElse(hn::Eq(digit, hn::Set(d, '/')), hn::Set(d, 63), value);
-    value = hn::IfThenElse(hn::Gt(digit, hn::Set(d, '/')),
-                           hn::Add(digit, hn::Set(d, 52 - '0')), value);
-    value = hn::IfThenElse(hn::Gt(digit, hn::Set(d, '9')),
-                           hn::Sub(digit, hn::Set(d, 'A')), value);
-    value =
-        hn::IfThenElse(hn::Eq(digit, hn::Set(d, '_')), hn::Set(d, 63), value);
-    value = hn::IfThenElse(hn::Gt(digit, hn::Set(d, '_')),
-                           hn::Sub(digit, hn::Set(d, 'a' - 26)), value);
-    hn::StoreU(value, d, digits + at);
-  }
+using Tag = hn::CappedTag<uint8_t, kBase64Slack / 4>;
+
+// The six bits of each digit, of either alphabet.
+HWY_INLINE hn::Vec<Tag> ValuesOf(hn::Vec<Tag> digits) {
+  const hn::RebindToSigned<Tag> d;
+  const auto digit = hn::BitCast(d, digits);
+  const auto above = [&](char bound, int8_t amount) HWY_ATTR {
+    return hn::IfThenElseZero(hn::Gt(digit, hn::Set(d, bound)),
+                              hn::Set(d, amount));
+  };
+  // In the order of ASCII: + and -, /, 0 to 9, A to Z, _, a to z.
+  const auto shift =
+      hn::Add(hn::Add(above('/', 52 - '0' - 16), above('9', -'A' - (52 - '0'))),
+              hn::Add(above('Z', 33), above('_', -39)));
+  return hn::BitCast(
+      Tag(),
+      hn::Add(hn::Add(hn::Max(digit, hn::Set(d, '.')), hn::Set(d, 16)), shift));
 }
 
-void Pack(const uint8_t* values, size_t groups, uint8_t* bytes) {
-  const hn::CappedTag<uint8_t, kBase64Slack / 4> d;
+void Decode(const uint8_t* digits, size_t groups, uint8_t* bytes) {
+  const Tag d;
   for (size_t group = 0; group < groups; group += hn::Lanes(d)) {
     auto first = hn::Zero(d), second = first, third = first, fourth = first;
-    hn::LoadInterleaved4(d, values + 4 * group, first, second, third, fourth);
+    hn::LoadInterleaved4(d, digits + 4 * group, first, second, third, fourth);
+    second = ValuesOf(second);
+    third = ValuesOf(third);
     hn::StoreInterleaved3(
-        hn::Or(hn::ShiftLeft<2>(first), hn::ShiftRight<4>(second)),
+        hn::Or(hn::ShiftLeft<2>(ValuesOf(first)), hn::ShiftRight<4>(second)),
         hn::Or(hn::ShiftLeft<4>(second), hn::ShiftRight<2>(third)),
-        hn::Or(hn::ShiftLeft<6>(third), fourth), d, bytes + 3 * group);
+        hn::Or(hn::ShiftLeft<6>(third), ValuesOf(fourth)), d,
+        bytes + 3 * group);
   }
 }
 
@@ -51,16 +53,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace urlsieve::extract {
 
-HWY_EXPORT(Translate);
-HWY_EXPORT(Pack);
+HWY_EXPORT(Decode);
 
-void DigitsToValues(char* digits, size_t count) {
-  HWY_DYNAMIC_DISPATCH(Translate)(reinterpret_cast<int8_t*>(digits), count);
-}
-
-void ValuesToBytes(const char* values, size_t groups, char* bytes) {
-  HWY_DYNAMIC_DISPATCH(Pack)(reinterpret_cast<const uint8_t*>(values), groups,
-                             reinterpret_cast<uint8_t*>(bytes));
+void DigitsToBytes(const char* digits, size_t groups, char* bytes) {
+  HWY_DYNAMIC_DISPATCH(Decode)(reinterpret_cast<const uint8_t*>(digits), groups,
+                               reinterpret_cast<uint8_t*>(bytes));
 }
 
 }  // namespace urlsieve::extract

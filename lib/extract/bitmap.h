@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/bytes.h"
+
 namespace urlsieve::extract {
 
 // A bit for each byte of some input.
@@ -35,16 +37,16 @@ class Bitmap {
   }
   size_t NextSet(size_t from) const { return NextSet(from, size_); }
   size_t NextClear(size_t from) const {
-    for (; from < size_; from += 64) {
-      const uint64_t bits = BitsFrom(from);
-      if (~bits != 0) return std::min(size_, from + std::countr_one(bits));
+    for (; from < size_; from += kBitsAtOnce) {
+      const size_t count = std::countr_one(BitsFrom(from));
+      if (count < kBitsAtOnce) return std::min(size_, from + count);
     }
     return size_;
   }
 
   bool AllIn(size_t begin, size_t end) const {
-    for (; end - begin > 64; begin += 64) {
-      if (~BitsFrom(begin) != 0) return false;
+    for (; end - begin > kBitsAtOnce; begin += kBitsAtOnce) {
+      if (~BitsFrom(begin) << (64 - kBitsAtOnce) != 0) return false;
     }
     return ~BitsFrom(begin) << (64 - (end - begin)) == 0;
   }
@@ -61,9 +63,12 @@ class Bitmap {
   }
 
  private:
+  static constexpr size_t kBitsAtOnce = 56;
+
   uint64_t BitsFrom(size_t at) const {
-    return words_[at / 64] >> (at % 64) | words_[at / 64 + 1] << 1
-                                                              << (63 - at % 64);
+    return LoadFixed<uint64_t>(reinterpret_cast<const char*>(words_.data()) +
+                               at / 8) >>
+           (at % 8);
   }
 
   std::vector<uint64_t> words_;

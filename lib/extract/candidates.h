@@ -41,10 +41,11 @@ struct Candidate {
   uint32_t next_url = 0;
 
   Encodings encodings = kPlain;
-  uint8_t doubt = 0;         // How many unlikely choices led to this decoding.
-  char opener = 0;           // The byte before the URL.
-  char closer = 0;           // The byte after the text.
-  bool has_one_end = false;  // Known to be the end of the text.
+  uint8_t doubt = 0;          // How many unlikely choices led to this decoding.
+  char opener = 0;            // The byte before the URL.
+  char closer = 0;            // The byte after the text.
+  bool has_one_end = false;   // Known to be the end of the text.
+  bool may_hold_link = true;  // In its query.
   bool opens_link_attribute = false;  // As after `href="`.
 };
 

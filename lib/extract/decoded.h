@@ -28,18 +28,27 @@ class Decoded {
   // Appends and pins pieces of the input, given in order by `begin` and `end`.
   template <typename Pieces>
   void Join(std::string_view input, const Pieces& pieces) {
+    // A copy of a fixed size needs no call, and suits the lines of mail.
+    constexpr size_t kLine = 80;
     const size_t first_pin = pins_.size();
     pins_.resize(first_pin + pieces.size());
-    const size_t most = text.size() + pieces.back().end - pieces.front().begin;
-    text.resize_and_overwrite(most, [&, size = text.size()](char* out,
-                                                            size_t) mutable {
-      for (Offsets* pin = &pins_[first_pin]; const auto [begin, end] : pieces) {
-        *pin++ = {size, begin};
-        std::memcpy(out + size, input.data() + begin, end - begin);
-        size += end - begin;
-      }
-      return size;
-    });
+    const size_t before = text.size();
+    const size_t most =
+        before + pieces.back().end - pieces.front().begin + kLine;
+    text.resize_and_overwrite(
+        most, [=, pin = &pins_[first_pin]](char* out, size_t) mutable {
+          size_t size = before;
+          for (const auto [begin, end] : pieces) {
+            *pin++ = {size, begin};
+            if (end - begin <= kLine && begin + kLine <= input.size()) {
+              std::memcpy(out + size, input.data() + begin, kLine);
+            } else {
+              std::memcpy(out + size, input.data() + begin, end - begin);
+            }
+            size += end - begin;
+          }
+          return size;
+        });
   }
 
   size_t SourceOf(size_t at) const {

@@ -120,7 +120,8 @@ void Extractor::AddReadings(std::span<const Candidate> decodings) {
     for (const uint32_t end : ends_) {
       const FoundUrl reading = {text.substr(0, end),
                                 input_.begin + candidate.source,
-                                candidate.encodings, readings_.size() == first};
+                                candidate.encodings, readings_.size() == first,
+                                candidate.may_hold_link};
       const auto earlier = std::span(readings_).subspan(first, earlier_count);
       const auto same = std::ranges::find(earlier, reading.url, &FoundUrl::url);
       if (same == earlier.end()) {

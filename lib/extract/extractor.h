@@ -25,6 +25,7 @@ struct FoundUrl {
   Encodings encodings = kPlain;
   // The likeliest reading of a URL. Its others follow it.
   bool first = false;
+  bool may_hold_link = true;  // In its query.
 };
 
 // The input is searched in overlapping windows, whose bounds depend on the

@@ -24,13 +24,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr size_t kBlock = 64;
 constexpr size_t kPrefetchDistance = 2048;
 
-constexpr ByteSets kCapitals =
-    AsciiSet([](char c) { return c >= 'A' && c <= 'Z'; });
-
-constexpr int IsLineBreak(uint8_t byte) {
-  return int{byte == '\r'} | int{byte == '\n'};
-}
-
 using Tag = hn::CappedTag<uint8_t, kBlock>;
 using Vector = hn::Vec<Tag>;
 
@@ -90,6 +83,12 @@ HWY_INLINE uint64_t Capitals(const uint8_t* block) {
   });
 }
 
+HWY_INLINE uint64_t Zeros(const uint8_t* block) {
+  return BlockBits(block, [](const uint8_t* bytes) HWY_ATTR {
+    return Bits(hn::Eq(hn::LoadU(Tag(), bytes), hn::Zero(Tag())));
+  });
+}
+
 // Visible ASCII, followed by zero.
 HWY_INLINE uint64_t Wide(const uint8_t* block) {
   return BlockBits(block, [](const uint8_t* bytes) HWY_ATTR {
@@ -104,12 +103,14 @@ HWY_INLINE uint64_t Wide(const uint8_t* block) {
 
 // Whether a block is all digits, but for one line break.
 HWY_INLINE bool IsAllBase64(const uint8_t* block, uint64_t digits) {
-  const int first = std::countr_one(digits) % kBlock;
-  const uint64_t others = ~digits >> first;
-  if (others > 3) return false;
-  // With no branch, since lines do not keep step with blocks.
-  return int{others == 0} |
-         (IsLineBreak(block[first]) & IsLineBreak(block[first + others / 2]));
+  const uint64_t others = ~digits;
+  if ((others & ~((others & -others) * 3)) != 0) return false;
+  return others == BlockBits(block, [](const uint8_t* bytes) HWY_ATTR {
+           const Tag d;
+           const Vector here = hn::LoadU(d, bytes);
+           return Bits(hn::Or(hn::Eq(here, hn::Set(d, '\r')),
+                              hn::Eq(here, hn::Set(d, '\n'))));
+         });
 }
 
 // A quick test that most blocks fail: a long run that ends in this one covers
@@ -153,7 +154,7 @@ void MarkAll(std::string_view input, Marks& marks) {
   uint64_t next_digits = Digits(block_at(0));
   bool next_is_base64 = IsAllBase64(block_at(0), next_digits);
   uint64_t digits_before = 0;
-  uint64_t wide_before = 0;
+  uint64_t zeros_before = 0;
   for (size_t at = 0, word = 0; at < size; at += kBlock, ++word) {
     const uint8_t* const block = block_at(at);
     hwy::Prefetch(bytes + std::min(at + kPrefetchDistance, size));
@@ -164,12 +165,18 @@ void MarkAll(std::string_view input, Marks& marks) {
         std::exchange(next_is_base64, IsAllBase64(block + kBlock, next_digits));
     if (is_base64 && next_is_base64) {
       base64[word] = here;
-      text[word] = packed[word] = utf16[word] = wide_before = 0;
+      text[word] = packed[word] = utf16[word] = zeros_before = 0;
       continue;
     }
 
-    const uint64_t wide = Wide(block);
-    utf16[word] = RowEnds<4, 2>(std::exchange(wide_before, wide), wide);
+    // UTF-16 has a zero in every other byte, which little else has.
+    const uint64_t zeros = Zeros(block + 1);
+    utf16[word] = 0;
+    if ((zeros & (zeros << 2 | std::exchange(zeros_before, zeros) >> 62)) !=
+        0) {
+      utf16[word] =
+          RowEnds<4, 2>(at > 0 ? Wide(bytes + at - kBlock) : 0, Wide(block));
+    }
     std::array<uint64_t, 3> of_kind = {};
     if (HasSixteenInLine(before, here)) {
       const uint64_t capitals_before =
@@ -225,7 +232,9 @@ HWY_EXPORT(MarkAll);
 HWY_EXPORT(Members);
 
 uint64_t MemberBits(const ByteSets& sets, std::string_view text, size_t from) {
-  return HWY_DYNAMIC_DISPATCH(Members)(sets, text, from);
+  // Highway's macro would call into its library each time.
+  static const hwy::ChosenTarget& target = hwy::GetChosenTarget();
+  return HWY_DISPATCH_TABLE(Members)[target.GetIndex()](sets, text, from);
 }
 
 void Prefilter(std::string_view bytes, Marks& marks) {

@@ -29,7 +29,7 @@ bool ReadingScreener::Screen(std::span<const FoundUrl> readings,
   query_links_.clear();
   query_link_owners_.clear();
   for (const FoundUrl& reading : readings) {
-    if (reading.first) {
+    if (reading.first && reading.may_hold_link) {
       url::AppendQueryLinks(reading.url, query_links_);
       query_link_owners_.resize(query_links_.size(), urls_.size());
     }

@@ -197,7 +197,7 @@ size_t Searcher::SearchEscaped(std::string_view text, bool more, size_t kind,
 
 // Escapes can cut a run of base64 into pieces, as JSON's "\/" and "\n" do.
 size_t Searcher::SearchEscapedBase64(std::string_view text, bool more) {
-  if (depth_ + 1 >= kMaxDepth) return text.size();
+  if (depth_ + 1 >= kMaxDepth || !MayHoldBase64(text)) return text.size();
   Searcher& inner = Inner();
   Prefilter(text, inner.marks_);
   return inner.SearchBase64(text, more, false);

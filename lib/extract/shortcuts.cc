@@ -1,11 +1,13 @@
 #include "extract/shortcuts.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 
 #include "extract/anchors.h"
 #include "extract/quoted_printable.h"
 #include "extract/url_starts.h"
+#include "url/query_links.h"
 #include "urlsieve/url.h"
 
 namespace urlsieve::extract {
@@ -26,10 +28,13 @@ bool IsQuotedInQuery(std::string_view text) {
 
 size_t TakePlainUrl(std::string_view bytes, size_t mark, size_t horizon,
                     const Marks& marks, Candidates& found) {
-  if (mark < 4) return 0;
-  const bool is_secure = bytes.substr(mark - 2).starts_with("https://");
-  if (!is_secure && !bytes.substr(mark - 1).starts_with("http://")) return 0;
-  const size_t begin = mark - (is_secure ? 2 : 1);
+  if (mark < 4 || mark + 6 > bytes.size()) return 0;
+  // With no branch on the "s", which cannot be foreseen.
+  const size_t begin = mark - 1 - static_cast<size_t>(bytes[mark + 2] == 's');
+  if (!bytes.substr(begin).starts_with("http") ||
+      bytes.substr(mark + 3, 3) != "://") {
+    return 0;
+  }
   const size_t host = mark + 6;
   // The "D" of href=3D.
   if (!IsDelimiter(bytes[begin - 1]) || bytes[begin - 2] == 'D') return 0;
@@ -39,6 +44,7 @@ size_t TakePlainUrl(std::string_view bytes, size_t mark, size_t horizon,
   ByteFinder<false> in_query(kPlainInQuery, bytes);
   size_t end = host;
   bool has_one_end = true;
+  bool may_hold_link = false;
   for (bool has_query = false;; ++end) {
     end = has_query ? in_query.Next(end) : in_path.Next(end);
     if (end >= limit) return 0;
@@ -48,6 +54,8 @@ size_t TakePlainUrl(std::string_view bytes, size_t mark, size_t horizon,
         (byte == '=' && (!has_query || IsQuotedInQuery(bytes.substr(end))))) {
       return 0;
     }
+    may_hold_link |= byte == '=' && end + 1 < limit &&
+                     url::kQueryLinkStarts.Has(bytes[end + 1]);
     has_query |= byte == '?';
     has_one_end &=
         byte == '?' || byte == '=' || (byte == '%' && HexAt(bytes, end + 1, 2));
@@ -62,6 +70,7 @@ size_t TakePlainUrl(std::string_view bytes, size_t mark, size_t horizon,
       return 0;
   }
   AddWholeWord(bytes, begin, host, end, found);
+  found.list.back().may_hold_link = may_hold_link;
   found.list.back().has_one_end =
       has_one_end && (IsAlphanumeric(bytes[end - 1]) || bytes[end - 1] == '/');
   return end;
@@ -75,9 +84,12 @@ size_t SkipSoftBreak(std::string_view bytes, size_t mark, size_t horizon,
       after + 2 * kLongBase64 >= std::min(bytes.size(), horizon)) {
     return 0;
   }
-  size_t begin = mark;
-  while (mark - begin < kLongBase64 && !IsDelimiter(bytes[begin - 1])) --begin;
-  const size_t end = WordEnd(bytes, after);
+  const uint64_t delimiters =
+      MemberBits(kDelimiters, bytes, mark - kLongBase64);
+  const size_t begin =
+      mark - std::countl_zero(static_cast<uint32_t>(delimiters));
+  const size_t end =
+      after + std::countr_zero(delimiters >> (after - mark + kLongBase64));
   if (mark - begin + end - after >= kLongBase64 ||
       marks.text.AnyIn(mark + 1, end + kLeadIn + kSide) ||
       marks.base64.AnyIn(begin, end)) {

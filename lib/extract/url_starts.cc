@@ -22,7 +22,9 @@ constexpr size_t kMaxNestingBytes = 8192;
 // These part the fields of a row, or the strings of a script.
 constexpr std::string_view kSeparators = ",|'()[";
 
-constexpr ByteSets kDelimiters = AsciiSet(IsDelimiter);
+constexpr ByteSets kOfStarts = AsciiSet([](char byte) {
+  return IsOneOf(byte, url::kDefangOpeners) || IsOneOf(byte, ":.");
+});
 constexpr ByteSets kOfInterest = AsciiSet([](char byte) {
   return IsDelimiter(byte) || IsOneOf(byte, kSeparators) ||
          IsOneOf(byte, url::kDefangOpeners) || IsOneOf(byte, ":.?");
@@ -44,6 +46,9 @@ constexpr Scheme kSchemes[] = {
     {"https", "https"}, {"http", "http"}, {"hxxps", "https"}, {"hxxp", "http"},
     {"ftp", "ftp"},     {"wss", "wss"},   {"ws", "ws"},
 };
+
+constexpr ByteSets kSchemeEnds =
+    AsciiSet([](char byte) { return IsOneOf(byte, "psPS\t\r\n"); });
 
 struct Start {
   size_t begin = 0;
@@ -75,8 +80,11 @@ class StartFinder {
         found_(found) {}
 
   size_t Run() {
-    ByteFinder<true> finder(kOfInterest, text_);
-    for (size_t at = 0; (at = finder.Next(at)) < text_.size(); ++at) {
+    ByteFinder<true> in_url(kOfInterest, text_);
+    ByteFinder<true> elsewhere(kOfStarts, text_);
+    for (size_t at = 0;
+         (at = (open_count_ > 0 ? in_url : elsewhere).Next(at)) < text_.size();
+         ++at) {
       if (IsDelimiter(text_[at])) {
         CloseAll(at);
       } else if (text_[at] != '.' || IsOneOf(Before(at), "wW\\")) {
@@ -121,6 +129,7 @@ class StartFinder {
   }
 
   void SeeColon(size_t colon, size_t end, bool has_slashes) {
+    if (!kSchemeEnds.Holds(Before(colon))) return;
     for (const Scheme& scheme : kSchemes) {
       const size_t begin = MatchBack(text_, colon, scheme.text);
       if (begin == kNone) continue;

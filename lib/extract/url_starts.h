@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/internal.h"
+#include "extract/byte_sets.h"
 #include "extract/candidates.h"
 
 namespace urlsieve::extract {
@@ -15,6 +16,8 @@ constexpr bool IsDelimiter(char byte) {
   return static_cast<unsigned char>(byte) <= ' ' || byte == 0x7F ||
          byte == '"' || byte == '<' || byte == '>';
 }
+
+inline constexpr ByteSets kDelimiters = AsciiSet(IsDelimiter);
 
 constexpr bool IsWhiteSpace(char byte) {
   return byte == ' ' || byte == '\t' || byte == '\n' || byte == '\r';

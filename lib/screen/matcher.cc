@@ -92,8 +92,7 @@ void Matcher::Visit(uint32_t link) {
   links_[link].is_prose = url_.LooksLikeProse();
   if (!rules_->gaps.empty())
     ErrorOf(link, Side::kThreat) = rules_->gaps.begin()->second;
-  const bool is_watched = layers_.size() == 1 || watched_ == nullptr ||
-                          watched_->MayHave(url_.host());
+  const bool is_watched = watched_ == nullptr || watched_->MayHave(url_.host());
   for (Layer& layer : layers_) {
     MatchRanges(link, layer);
     Search(link, layer, Side::kThreat,

@@ -22,10 +22,10 @@ bool StartsLink(std::string_view text) {
 
 // How many rounds of percent-decoding show that `value` is a link, or zero.
 int RoundsToLink(std::string_view value) {
-  static constexpr ByteSet kFirstBytes("hHwW/%");
-  if (value.empty() || !kFirstBytes.Has(value[0])) return 0;
+  if (value.empty() || !kQueryLinkStarts.Has(value[0])) return 0;
   if (StartsLink(value)) return 1;
   if (!value.substr(0, 6).contains('%')) return 0;
+  if (value.starts_with("https%3A")) return 1;  // As most are.
   std::string start(value.substr(0, kLongestStart));
   for (int rounds = 1; rounds <= 2; ++rounds) {
     start = DecodeOnce(start);

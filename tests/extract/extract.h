@@ -48,7 +48,7 @@ inline Extracted Extract(std::string_view bytes,
   Extracted extracted;
   extract::Extractor extractor(
       [&](std::span<const extract::FoundUrl> readings) {
-        for (const auto& [url, offset, encodings, first] : readings) {
+        for (const auto& [url, offset, encodings, first, _] : readings) {
           extracted.readings.push_back(
               {std::string(url), offset, EncodingName(encodings), first});
         }
