@@ -3,6 +3,7 @@
 import gzip
 import http.client
 import os
+import re
 import shutil
 import unittest
 import zlib
@@ -37,10 +38,10 @@ class Icap(DatabaseTest):
         folder, cls.port, icap_port = cls.folder, spare_port(), spare_port()
         cls.origin = cls.enterClassContext(Origin())
         shutil.copy(built("lib/srv_urlsieve.so"), folder)
-        lines = manual_block("icap.md", "c-icap").replace("/var/lib/urlsieve", str(folder))
+        lines = re.sub("/var/lib/urlsieve|/usr/lib/c_icap", str(folder), manual_block("icap.md", "c-icap"))
         (folder / "c-icap.conf").write_text(
             f"PidFile {folder}/pid\nCommandsSocket {folder}/ctl\nServerLog {folder}/icap.log\nAccessLog /dev/null\n"
-            f"ServicesDir {folder}\nStartServers 2\nMinSpareThreads 1\n"
+            "StartServers 2\nMinSpareThreads 1\n"
             + lines.replace(":1344", f":{icap_port}")
             + "urlsieve.MaxBodySize 2M\n"
         )
