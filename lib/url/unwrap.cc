@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "base/bytes.h"
 #include "base/status.h"
 #include "base/words.h"
 #include "url/host.h"
@@ -106,6 +107,14 @@ bool IsOn(std::string_view host, std::string_view domain) {
          host.ends_with(domain);
 }
 
+// A quick test that tells nearly all of the table's hosts from `host`.
+inline bool MayBeOn(std::string_view host, std::string_view domain) {
+  constexpr size_t kBytes = 8;
+  return std::min(host.size(), domain.size()) <= kBytes ||
+         LoadFixed<uint64_t>(&host[host.size() - kBytes]) ==
+             LoadFixed<uint64_t>(&domain[domain.size() - kBytes]);
+}
+
 bool IsGoogleAbroad(std::string_view host) {
   if (host.size() < 2 || !absl::ascii_islower(host[host.size() - 2]) ||
       !absl::ascii_islower(host.back())) {
@@ -174,7 +183,7 @@ void Unwrap(std::string_view host, std::string_view path,
   if (IsGoogleAbroad(host)) UnwrapGoogle(link, targets);
   for (const auto wrappers : {std::span(KnownWrappers()), own}) {
     for (const Wrapper& wrapper : wrappers) {
-      if (!IsOn(host, wrapper.host)) continue;
+      if (!MayBeOn(host, wrapper.host) || !IsOn(host, wrapper.host)) continue;
       if (wrapper.decode != nullptr) {
         wrapper.decode(link, targets);
       } else {
@@ -186,7 +195,7 @@ void Unwrap(std::string_view host, std::string_view path,
 
 bool IsWrapperHost(std::string_view host, std::span<const Wrapper> own) {
   const auto has_host = [host](const Wrapper& wrapper) {
-    return IsOn(host, wrapper.host);
+    return MayBeOn(host, wrapper.host) && IsOn(host, wrapper.host);
   };
   return std::ranges::any_of(KnownWrappers(), has_host) ||
          std::ranges::any_of(own, has_host) || IsGoogleAbroad(host);
