@@ -65,7 +65,7 @@ void JsonReader::SetWindow(std::string_view bytes) {
   end_ = next_ + bytes.size();
 }
 
-bool JsonReader::Refill() {
+[[gnu::noinline]] bool JsonReader::Refill() {
   if (source_ == nullptr) return false;
   if (key_.data() != key_scratch_.data()) key_ = key_scratch_ = key_;
   source_->Consume(source_->data().size());
@@ -107,7 +107,7 @@ inline bool JsonReader::ReadString(std::string& scratch,
   return true;
 }
 
-TreeReader::Token JsonReader::Next() {
+[[gnu::flatten]] TreeReader::Token JsonReader::Next() {
   key_ = {};
   if (depth_ == 0) return status_.ok() ? NextDocument() : Token::kEnd;
   int byte = PeekAfterSpace();
@@ -133,7 +133,7 @@ TreeReader::Token JsonReader::Next() {
   return ReadValue(byte);
 }
 
-TreeReader::Token JsonReader::NextDocument() {
+[[gnu::noinline]] TreeReader::Token JsonReader::NextDocument() {
   int byte = PeekAfterSpace();
   for (; byte == '#' || byte == '/' || byte == ';'; byte = PeekAfterSpace()) {
     while (Peek() != kNoByte && *next_ != '\n' && *next_ != '\r') ++next_;
@@ -162,6 +162,13 @@ inline TreeReader::Token JsonReader::ReadValue(int first) {
 }
 
 bool JsonReader::ReadWord() {
+  // Most are whole numbers, which take one pass.
+  static constexpr ByteSet kEnds(",]}");
+  if (std::string_view rest(next_, end_);
+      ConsumeDigits(rest) && !rest.empty() && kEnds.Has(rest[0])) {
+    text_ = {std::exchange(next_, rest.data()), rest.data()};
+    return true;
+  }
   static constexpr ByteSet kWordBytes("0123456789+-.Eaeflnrstu");
   text_ = {next_, kWordBytes.Span({next_, end_})};
   if (next_ + text_.size() != end_) {
@@ -181,7 +188,7 @@ bool JsonReader::ReadWord() {
   return true;
 }
 
-bool JsonReader::ReadStringSlowly(std::string& scratch) {
+[[gnu::noinline]] bool JsonReader::ReadStringSlowly(std::string& scratch) {
   scratch.clear();
   char32_t high_surrogate = 0;
   while (Peek() != kNoByte) {
@@ -221,7 +228,7 @@ bool JsonReader::ReadEscape(std::string& scratch, char32_t& high_surrogate) {
   return true;
 }
 
-TreeReader::Token JsonReader::Malformed() {
+[[gnu::noinline]] TreeReader::Token JsonReader::Malformed() {
   depth_ = 0;
   if (source_ != nullptr) status_ = source_->status();
   status_.Update(absl::DataLossError(
