@@ -21,7 +21,8 @@ constexpr ByteSets kPlainInQuery = AsciiSet(
 
 // Unlike "id=42", these are what an encoder would write in a query.
 bool IsQuotedInQuery(std::string_view text) {
-  return text.starts_with("=3D") || (text.size() > 3 && text[3] == '=');
+  return text.starts_with("=3D") || text.starts_with("=3d") ||
+         (text.size() > 3 && text[3] == '=');
 }
 
 }  // namespace

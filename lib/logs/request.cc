@@ -134,7 +134,16 @@ Request FindOtherRequest(const Values& values, io::TextStore& store) {
   if (!query.empty() && !target.empty() && !target.contains('?')) {
     target = Join({target, "?", query}, store);
   }
-  if (is_url) return {.url = target};
+  if (is_url) {
+    // With no scheme, "index.php" could be a host or a path on the record's.
+    const std::string_view site =
+        FirstOf(values, {kHost, kSomeHost, kServerName});
+    if (site.empty() || target.starts_with('/') || NamesItsHost(target) ||
+        feed::IsHostOf(site, target)) {
+      return {.url = target};
+    }
+    return {.url = target, .other_url = JoinTarget(site, target, store).url};
+  }
 
   std::string_view host = FirstOf(values, {kHost});
   if (host.empty() && target.empty()) {

@@ -154,6 +154,26 @@ TEST_F(ScanCommand, DoesNotShareOutALargeContainer) {
             "program > note.txt\nlarge.tar > program > note.txt\n");
 }
 
+TEST_F(ScanCommand, DoesNotGoOnWithoutTheOperatorsWrappers) {
+  folder_.Write("c.toml", "wrappers = ['a.test/go?u={url}'");
+  const Outcome outcome =
+      Run("URLSIEVE_CONFIG=c.toml urlsieve check -d db "
+          "http://a.test/go?u=bad.example");
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, HasSubstr("c.toml"));
+}
+
+TEST_F(ScanCommand, ReadsAQuotedQueryInEitherCase) {
+  for (const std::string equals : {"=3D", "=3d"}) {
+    EXPECT_EQ(Run("urlsieve scan --block <(echo 'a.test/get?id=7')",
+                  "see http://a.test/get?id" + equals + "7 now")
+                  .exit_code,
+              1)
+        << equals;
+  }
+}
+
 TEST_F(ScanCommand, UndoesTheOperatorsWrappers) {
   folder_.Write("c.toml", "database = 'db'\nwrappers = ['a.test/go?u={url}']");
   const std::string links =

@@ -115,6 +115,15 @@ TEST_F(Hunt, KnowsEachKindOfLog) {
   }
 }
 
+TEST_F(Hunt, ScreensBothReadingsOfATargetThatLooksLikeAHost) {
+  EXPECT_THAT(Hits(R"({"host":"bad.example","uri":"index.php?a"})"),
+              ElementsAre("1 - - bad.example/index.php?a"));
+  EXPECT_THAT(Hits(R"({"host":"proxy.test","url":"bad.example/x"})"),
+              ElementsAre("1 - - bad.example/x"));
+  EXPECT_THAT(Hits(R"({"host":"bad.example","url":"bad.example/x"})"),
+              ElementsAre("1 - - bad.example/x"));
+}
+
 TEST_F(Hunt, TakesTheFieldsThatItIsGiven) {
   EXPECT_THAT(Hits(R"({"a":{"b":"files.example"},"c":"/kit?id=7"})",
                    "--url '{a.b}{c}'"),

@@ -67,18 +67,13 @@ absl::Status FollowLists(const ScreeningOptions& options, bool is_following,
   return absl::OkStatus();
 }
 
-// They hold whatever the database is. A configuration that cannot be read does
-// not stop a command that names its own rules.
-void AddConfiguredWrappers(std::vector<std::string>& wrappers) {
+// They hold whatever the database is: without them, a wrapped link is clean.
+absl::Status AddConfiguredWrappers(std::vector<std::string>& wrappers) {
   const std::string config = UsualConfig();
-  if (config.empty()) return;
-  const auto configured = ReadWrappersSetting(config);
-  if (configured.ok()) {
-    wrappers.insert(wrappers.end(), configured->begin(), configured->end());
-  } else {
-    PrintError(
-        About("no wrappers of your own are undone", configured.status()));
-  }
+  if (config.empty()) return absl::OkStatus();
+  URLSIEVE_ASSIGN(const auto configured, ReadWrappersSetting(config));
+  wrappers.append_range(configured);
+  return absl::OkStatus();
 }
 
 absl::Status CheckHasRules(const ScreeningOptions& options) {
@@ -148,7 +143,7 @@ absl::StatusOr<Screener> ScreeningOptions::OpenAsGiven(
   URLSIEVE_TRY(location.CheckAreUsed({database}));
   const bool is_following = reloading != Reloading::kNever;
   ScreenerOptions options = screener_options;
-  AddConfiguredWrappers(options.wrappers);
+  URLSIEVE_TRY(AddConfiguredWrappers(options.wrappers));
   options.keep_trying = reloading == Reloading::kKeepTrying;
   options.on_reload_error =
       [log = std::make_shared<FailureLog>()](const absl::Status& error) {
