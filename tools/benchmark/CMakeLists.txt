@@ -52,19 +52,16 @@ if(hyperscan_FOUND)
   target_compile_definitions(scan_benchmark PRIVATE URLSIEVE_HAS_HYPERSCAN)
 endif()
 
-# One peer is our own front end before Abseil's tables, which is internal.
-target_include_directories(screen_benchmark PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(screen_benchmark PRIVATE absl::flat_hash_map absl::flat_hash_set
-                                         PkgConfig::urlsieve_hwy)
-
+# The peers that screen. One is our own front end, which is internal.
+add_library(table_peer INTERFACE)
+target_link_libraries(main_job_benchmark PRIVATE table_peer PkgConfig::urlsieve_hwy)
+target_link_libraries(screen_benchmark PRIVATE table_peer)
+target_include_directories(table_peer INTERFACE ${PROJECT_SOURCE_DIR}/lib)
+find_package(Boost 1.81 REQUIRED COMPONENTS url)
+target_link_libraries(table_peer INTERFACE absl::flat_hash_map absl::flat_hash_set
+                                           Boost::url)
 find_package(ada QUIET)
 if(ada_FOUND)
-  target_compile_definitions(screen_benchmark PRIVATE HAVE_ADA)
-  target_link_libraries(screen_benchmark PRIVATE ada::ada)
-endif()
-
-find_package(Boost 1.81 QUIET COMPONENTS url)
-if(Boost_URL_FOUND)
-  target_compile_definitions(screen_benchmark PRIVATE HAVE_BOOST_URL)
-  target_link_libraries(screen_benchmark PRIVATE Boost::url)
+  target_compile_definitions(table_peer INTERFACE HAVE_ADA)
+  target_link_libraries(table_peer INTERFACE ada::ada)
 endif()

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <functional>
 #include <random>
+
+#include "absl/strings/str_split.h"
 
 namespace urlsieve::bench {
 namespace {
@@ -16,8 +19,7 @@ using Random = std::mt19937_64;
 
 const char* DataFolder() { return std::getenv("URLSIEVE_TEST_DATA"); }
 
-Lines ReadLines(const std::string& name) {
-  const std::string path = DataFolder() + ("/large/" + name);
+Lines ReadLines(const std::string& path) {
   gzFile file = gzopen(path.c_str(), "rb");
   if (file == nullptr) {
     std::perror(path.c_str());
@@ -71,7 +73,7 @@ Lines Load(const std::string& name, size_t count,
            const std::function<std::string(Random&)>& generate) {
   Random random(count);
   Lines lines;
-  if (HasRealData()) lines = ReadLines(name);
+  if (HasRealData()) lines = ReadLines(DataFolder() + ("/large/" + name));
   while (!HasRealData() && lines.size() < count) {
     lines.push_back(generate(random));
   }
@@ -97,6 +99,20 @@ const Lines& ListedUrls() {
 const Lines& BenignUrls() {
   static const Lines lines = Load("urls-benign.txt.gz", 221'000, BenignUrl);
   return lines;
+}
+
+const std::map<std::string, Lines>& TrafficSamples() {
+  static const auto samples = [] {
+    std::map<std::string, Lines> all = {{"links", BenignUrls()}};
+    const char* const variable = std::getenv("URLSIEVE_TRAFFIC");
+    const Lines paths = absl::StrSplit(variable == nullptr ? "" : variable, ':',
+                                       absl::SkipEmpty());
+    for (const std::filesystem::path path : paths) {
+      all[path.stem()] = ReadLines(path);
+    }
+    return all;
+  }();
+  return samples;
 }
 
 }  // namespace urlsieve::bench

@@ -3,6 +3,7 @@
 #ifndef URLSIEVE_TOOLS_BENCHMARK_DATA_H_
 #define URLSIEVE_TOOLS_BENCHMARK_DATA_H_
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,10 @@ bool HasRealData();
 const std::vector<std::string>& ListedDomains();  // 1.8M
 const std::vector<std::string>& ListedUrls();     // 455k
 const std::vector<std::string>& BenignUrls();     // 221k
+
+// Kinds of traffic, by name: the benign URLs as "links", and each file of URLs
+// in $URLSIEVE_TRAFFIC, where colons separate the paths.
+const std::map<std::string, std::vector<std::string>>& TrafficSamples();
 
 }  // namespace urlsieve::bench
 

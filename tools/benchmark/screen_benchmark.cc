@@ -1,7 +1,6 @@
 // Screening beside its peers. Rows are named WORKLOAD/WAY, and an item is a
 // URL.
 #include <benchmark/benchmark.h>
-#include <hwy/targets.h>
 #include <malloc.h>
 
 #include <map>
@@ -9,6 +8,7 @@
 #include "table_peer.h"
 #include "urlsieve/compiler.h"
 #include "urlsieve/screener.h"
+#include "ways.h"
 #include "workloads.h"
 
 namespace urlsieve::bench {
@@ -16,9 +16,6 @@ namespace {
 
 using benchmark::RegisterBenchmark;
 using benchmark::State;
-using Urls = std::span<const std::string_view>;
-
-constexpr size_t kBatchSize = 1024;
 
 struct Workload {
   const char* name;
@@ -44,19 +41,8 @@ Screener Open(const Workload& workload) {
 
 void TimeBatches(State& state, const Workload& workload,
                  const Screener& screener) {
-  std::vector<Result> results(kBatchSize);
-  Time(state, workload, [&](Urls urls) {
-    size_t blocked = 0;
-    for (size_t start = 0; start < urls.size(); start += kBatchSize) {
-      const Urls batch =
-          urls.subspan(start, std::min(kBatchSize, urls.size() - start));
-      screener.CheckBatch(batch, results);
-      for (size_t i = 0; i < batch.size(); ++i) {
-        blocked += results[i].verdict == Verdict::kBlocked;
-      }
-    }
-    return blocked;
-  });
+  Time(state, workload,
+       [&](Urls urls) { return BlockedInBatches(screener, urls); });
   const Counters counters = screener.counters();
   state.counters["avoided%"] = {
       100.0 * counters.accesses_avoided / counters.urls,
@@ -69,23 +55,8 @@ void Batch(State& state, const Workload& workload) {
 
 void Single(State& state, const Workload& workload) {
   const Screener screener = Open(workload);
-  Time(state, workload, [&](Urls urls) {
-    size_t blocked = 0;
-    for (const std::string_view url : urls) {
-      blocked += screener.Check(url).verdict == Verdict::kBlocked;
-    }
-    return blocked;
-  });
-}
-
-template <auto way>
-void OnAvx2(State& state, const Workload& workload) {
-  if ((hwy::SupportedTargets() & HWY_AVX2) == 0) {
-    return state.SkipWithError("this CPU has no AVX2");
-  }
-  hwy::SetSupportedTargetsForTest(HWY_AVX2);
-  way(state, workload);
-  hwy::SetSupportedTargetsForTest(0);
+  Time(state, workload,
+       [&](Urls urls) { return BlockedSingly(screener, urls); });
 }
 
 void WithOverrides(State& state, const Workload& workload) {
@@ -107,11 +78,7 @@ void Peer(State& state, const Workload& workload) {
   TablePeer<Parser>& peer =
       peers.try_emplace(&workload.list(), workload.list().entries())
           .first->second;
-  Time(state, workload, [&](Urls urls) {
-    size_t blocked = 0;
-    for (const std::string_view url : urls) blocked += peer.Blocks(url);
-    return blocked;
-  });
+  Time(state, workload, [&](Urls urls) { return BlockedByPeer(peer, urls); });
 }
 
 // Times `load`, and measures the heap that its result holds.
@@ -159,16 +126,12 @@ void RegisterAll() {
     RegisterBenchmark((workload.name + std::string("/single")).c_str(), Single,
                       workload);
   }
-  RegisterBenchmark("main/batch_avx2", OnAvx2<Batch>, main);
-  RegisterBenchmark("main/single_avx2", OnAvx2<Single>, main);
   RegisterBenchmark("main/overrides", WithOverrides, main);
   RegisterBenchmark("main/ribbon", Batch,
                     Workload{"", RibbonList, MainTraffic});
   const Workload patterns{"", PatternList, MainTraffic};
   RegisterBenchmark("main/patterns_batch", Batch, patterns);
   RegisterBenchmark("main/patterns_single", Single, patterns);
-  RegisterBenchmark("main/preload", Batch,
-                    Workload{"", MainList, MainTraffic, {.preload = true}});
   RegisterBenchmark("main/filter_only", Batch,
                     Workload{"", MainList, MainTraffic, {.filter_only = true}});
   RegisterBenchmark("main/shared", SharingAScreener, main)
@@ -186,9 +149,7 @@ void RegisterAll() {
 #ifdef HAVE_ADA
   RegisterPeer<AdaParser>("ada_tables", workloads);
 #endif
-#ifdef HAVE_BOOST_URL
   RegisterPeer<BoostParser>("boost_tables", workloads);
-#endif
 }
 
 }  // namespace

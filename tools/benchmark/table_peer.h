@@ -3,6 +3,7 @@
 #ifndef URLSIEVE_TOOLS_BENCHMARK_TABLE_PEER_H_
 #define URLSIEVE_TOOLS_BENCHMARK_TABLE_PEER_H_
 
+#include <boost/url.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,9 +15,6 @@
 
 #ifdef HAVE_ADA
 #include <ada.h>
-#endif
-#ifdef HAVE_BOOST_URL
-#include <boost/url.hpp>
 #endif
 
 namespace urlsieve::bench {
@@ -52,7 +50,6 @@ class AdaParser {
 };
 #endif
 
-#ifdef HAVE_BOOST_URL
 // It only splits, so it misses the spellings that the others see through.
 class BoostParser {
  public:
@@ -68,7 +65,6 @@ class BoostParser {
  private:
   boost::urls::url_view url_;
 };
-#endif
 
 template <typename Parser>
 class TablePeer {

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <random>
+#include <ranges>
 #include <set>
 
 #include "absl/strings/str_cat.h"
@@ -22,19 +24,22 @@ using Lines = std::vector<std::string>;
 constexpr size_t kDomains = 1'000'000;
 constexpr size_t kUrls = 150'000;
 
-Lines Entries(size_t domains, size_t urls) {
-  Lines entries(ListedDomains().begin(), ListedDomains().begin() + domains);
-  entries.insert(entries.end(), ListedUrls().begin(),
-                 ListedUrls().begin() + urls);
+constexpr size_t kRequests = 1'000'000;
+
+Lines Entries(size_t domains, size_t urls, int draw = 0) {
+  Lines entries;
+  std::mt19937 random(draw);
+  std::ranges::sample(ListedDomains(), std::back_inserter(entries), domains,
+                      random);
+  std::ranges::sample(ListedUrls(), std::back_inserter(entries), urls, random);
   return entries;
 }
 
-// Visits to `count` of the main list's entries.
-Lines Visits(size_t count) {
-  const Lines& entries = MainList().entries();
+// Visits to `count` different entries of a list.
+Lines Visits(const List& list, size_t count) {
   Lines urls;
-  std::sample(entries.begin(), entries.end(), std::back_inserter(urls), count,
-              std::mt19937(1));
+  std::ranges::sample(list.entries(), std::back_inserter(urls), count,
+                      std::mt19937(1));
   for (std::string& url : urls) {
     if (!url.contains('/')) url += "/index.html";
     if (!url.contains("://")) url.insert(0, "http://");
@@ -43,19 +48,17 @@ Lines Visits(size_t count) {
 }
 
 // Real lists block some of the benign URLs, which would spoil the 1%.
-Lines Unlisted(Lines urls) {
-  const Screener screener = Screener::Open(MainList().path()).value();
+Lines Unblocked(const List& list, Lines urls) {
+  const Screener screener = Screener::Open(list.path()).value();
   std::erase_if(urls, [&](const std::string& url) {
-    return screener.Check(url).verdict != Verdict::kClean;
+    return screener.Check(url).verdict == Verdict::kBlocked;
   });
   return urls;
 }
 
 Lines OnePercentListed(Lines urls) {
-  urls = Unlisted(std::move(urls));
-  for (std::string& url : Visits(urls.size() / 99)) {
-    urls.push_back(std::move(url));
-  }
+  urls = Unblocked(MainList(), std::move(urls));
+  urls.append_range(Visits(MainList(), urls.size() / 99));
   return urls;
 }
 
@@ -121,10 +124,23 @@ Traffic::Traffic(Lines urls) {
   }
 }
 
-const List& MainList() {
-  static const List list(Entries(kDomains, kUrls));
-  return list;
+const List& DrawnList(int draw) {
+  static std::map<int, List> lists;
+  if (!lists.contains(draw))
+    lists.emplace(draw, Entries(kDomains, kUrls, draw));
+  return lists.at(draw);
 }
+
+Traffic Requests(const List& list, Lines sample) {
+  sample = Unblocked(list, std::move(sample));
+  Lines urls = Visits(list, kRequests / 100);
+  std::mt19937 random(3);
+  while (urls.size() < kRequests)
+    urls.push_back(sample[random() % sample.size()]);
+  return Traffic(std::move(urls));
+}
+
+const List& MainList() { return DrawnList(0); }
 
 const List& RibbonList() {
   static const List list(Entries(kDomains, kUrls),
@@ -163,15 +179,16 @@ const List& HugeList() {
 }
 
 const Traffic& MainTraffic() {
-  static const Traffic traffic(OnePercentListed(BenignUrls()));
+  static const Traffic traffic = Requests(MainList(), BenignUrls());
   return traffic;
 }
 
 const Traffic& NewHostTraffic() {
   static const Traffic traffic([] {
     Lines urls = BenignUrls();
-    for (size_t i = kDomains; std::string& url : urls) {
-      url = "https://" + ListedDomains()[i++] + HostAndTail(url).second;
+    const Lines hosts = Unblocked(MainList(), ListedDomains());
+    for (auto [url, host] : std::views::zip(urls, hosts)) {
+      url = "https://" + host + HostAndTail(url).second;
     }
     return OnePercentListed(std::move(urls));
   }());
@@ -181,12 +198,12 @@ const Traffic& NewHostTraffic() {
 const Traffic& PathHostTraffic() {
   static const Traffic traffic([] {
     std::set<std::string> hosts;
-    for (const std::string& entry : Entries(0, kUrls)) {
+    for (const std::string& entry : MainList().entries()) {
       if (const auto [host, tail] = HostAndTail(entry); tail != "/") {
         hosts.insert(host);
       }
     }
-    Lines urls = Unlisted(BenignUrls());
+    Lines urls = Unblocked(MainList(), BenignUrls());
     std::erase_if(urls, [&](const std::string& url) {
       std::string name = HostAndTail(url).first;
       while (!hosts.contains(name) && name.contains('.')) {
@@ -213,7 +230,7 @@ const Traffic& RewrittenTraffic() {
 }
 
 const Traffic& ListedTraffic() {
-  static const Traffic traffic(Visits(200'000));
+  static const Traffic traffic(Visits(MainList(), 200'000));
   return traffic;
 }
 

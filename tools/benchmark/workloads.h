@@ -38,13 +38,19 @@ class Traffic {
   std::vector<std::string_view> urls_;
 };
 
-const List& MainList();     // 1M domains and 150k URLs.
+// 1M domains and 150k URLs, which differ with the number of the draw.
+const List& DrawnList(int draw);
+
+// A million requests drawn from `sample`, of which `list` blocks 1%.
+Traffic Requests(const List& list, std::vector<std::string> sample);
+
+const List& MainList();     // The first draw.
 const List& RibbonList();   // The same behind a ribbon filter.
 const List& PatternList();  // The same, and 1,000 patterns that name no site.
 const List& SmallList();    // 1,000 of them.
 const List& HugeList();     // Those and variations on them: 12M.
 
-const Traffic& MainTraffic();       // 1% is on the main list.
+const Traffic& MainTraffic();       // Requests for the benign URLs.
 const Traffic& NewHostTraffic();    // The same, but no host comes twice.
 const Traffic& PathHostTraffic();   // Benign, on hosts that have path rules.
 const Traffic& RewrittenTraffic();  // The main traffic in awkward spellings.

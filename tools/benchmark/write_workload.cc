@@ -16,9 +16,8 @@ int main(int argc, char** argv) {
   }
 
   std::ofstream traffic(folder + "/traffic");
-  const auto& urls = urlsieve::bench::MainTraffic().urls();
-  for (size_t i = 0; i < 1'000'000; ++i) {
-    traffic << urls[i % urls.size()] << '\n';
+  for (const std::string_view url : urlsieve::bench::MainTraffic().urls()) {
+    traffic << url << '\n';
   }
   return list.flush() && traffic.flush() ? 0 : 2;
 }
