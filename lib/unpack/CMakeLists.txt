@@ -19,6 +19,7 @@ target_sources(
           mail.cc
           mail_header.cc
           mailbox.cc
+          office.cc
           opener.cc
           pdf.cc
           pdf_strings.cc

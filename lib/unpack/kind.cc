@@ -7,6 +7,7 @@
 #include "base/strings.h"
 #include "extract/packed.h"
 #include "unpack/mail_header.h"
+#include "unpack/office.h"
 
 namespace urlsieve::unpack {
 namespace {
@@ -50,14 +51,12 @@ std::string_view UnopenedFormat(std::string_view bytes) {
 bool IsEncrypted(const Label& label, std::string_view bytes) {
   // The object identifier of PKCS #7's signed data, which is not hidden.
   constexpr std::string_view kSigned = "\x2A\x86\x48\x86\xF7\x0D\x01\x07\x02";
-  constexpr std::string_view kOfficeStream =
-      "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0\0\0"sv;
   if (label.type.ends_with("pkcs7-mime"))
     return !HasPart(bytes.substr(0, 32), kSigned);
   if (label.file_name == "META-INF/manifest.xml")
     return HasPart(bytes, ":encryption-data");
   if (bytes.starts_with(kCompoundFileMagic))
-    return HasPart(bytes, kOfficeStream);
+    return IsEncryptedOfficeFile(bytes);
   return Trim(bytes.substr(0, 256)).starts_with("-----BEGIN PGP MESSAGE-----");
 }
 

@@ -42,6 +42,30 @@ TEST_F(Unpack, FindsTheLinkInRealDocuments) {
   }
 }
 
+TEST_F(Unpack, NamesAnEncryptedFileOfOlderOffice) {
+  const auto scan = [&](const std::string& stream) {
+    std::string file = absl::HexStringToBytes("d0cf11e0a1b11ae1");
+    file.resize(512 + 3 * 64);
+    file += absl::HexStringToBytes(stream);
+    file.resize(2048);
+    return Scan(file);
+  };
+  const std::string workbook =
+      "09081000"
+      "00060500" +
+      std::string(24, '0');
+  const std::pair<std::string, std::string> plain_and_encrypted[] = {
+      {"eca5c100000009040000f012bf00", "eca5c100000009040000f013bf00"},
+      {workbook + "e1000200b004", workbook + "2f0006000000"},
+      {workbook + "86000000e1000200", workbook + "860000002f0006000000"},
+      {"0000f60f20000000140000005fc091e3", "0000f60f2000000014000000dfc4d1f3"}};
+  for (const auto& [plain, encrypted] : plain_and_encrypted) {
+    EXPECT_THAT(scan(plain), IsEmpty()) << plain;
+    EXPECT_THAT(scan(encrypted), ElementsAre("unread : it is encrypted"))
+        << encrypted;
+  }
+}
+
 TEST_F(Unpack, JoinsTheRunsOfADocumentsText) {
   EXPECT_THAT(
       Scan(
