@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROUNDS = 5
+EXPORT_FORMATS = ["rules", "domains", "hosts", "squid", "adblock", "rpz"]
 
 SQUIDGUARD_CONFIG = """dbhome {folder}
 logdir {folder}
@@ -102,7 +103,10 @@ def write_inputs(folder: Path) -> None:
     networks = (b"%d.%d.%d" % (11 + (n >> 16), n >> 8 & 255, n & 255) for n in range(0, 2**23, 3))
     write("p2p", [b"%s:%s.0-%s.255" % (host, net, net) for host, net in zip(hosts, networks)])
 
+    write("near", [entry if number % 100 else b"new%d.example" % number for number, entry in enumerate(entries)])
+
     urls = (folder / "traffic").read_bytes().splitlines()
+    write("one_request", [urls[0] + b" 192.0.2.1/- - GET"])
     write("rewriter_requests", [url + b" 192.0.2.1/- - GET" for url in urls])
     escaped = [urllib.parse.quote(url, safe=":/?&=").encode() for url in urls]
     write("helper_requests", [b"%d %s -" % request for request in enumerate(escaped)])
@@ -133,7 +137,12 @@ def measure(programs: Path) -> dict[str, float]:
         "compile/urlsieve": ([urlsieve, "compile", "list", "-o", "db"], "list"),
         "check/urlsieve": ([urlsieve, "check", "-d", "db"], "traffic"),
         "helper/urlsieve": ([urlsieve, "squid", "-d", "db"], "helper_requests"),
+        "start/urlsieve": ([urlsieve, "check", "-d", "db", "http://ok.example/"], "list"),
     }
+    for name in ["near", "far"]:
+        commands[f"diff/{name}"] = ([urlsieve, "diff", "db", f"{name}.db"], "list")
+    for name in EXPORT_FORMATS:
+        commands[f"export/{name}"] = ([urlsieve, "export", "db", "--format", name], "list")
     for name in [*FORMATS, "p2p"]:
         commands[f"compile/{name}"] = ([urlsieve, "compile", name, "-o", f"{name}.db"], name)
     commands["compile/category"] = ([urlsieve, "compile", "domains", "urls", "-o", "c.db"], "list")
@@ -141,11 +150,14 @@ def measure(programs: Path) -> dict[str, float]:
         squidguard = ["squidGuard", "-c", "./squidguard.conf"]
         commands["compile/squidguard"] = ([*squidguard, "-C", "all"], "list")
         commands["check/squidguard"] = (squidguard, "rewriter_requests")
+        commands["start/squidguard"] = (squidguard, "one_request")
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         subprocess.run([programs / "write_workload", folder], check=True)
         write_inputs(folder)
+        for other in ["near", "far"]:
+            run(folder, [urlsieve, "compile", f"list={other}", "-o", f"{other}.db"], "list")
         rounds = [
             {name: run(folder, *command) for name, command in commands.items()}
             for _ in range(ROUNDS)
@@ -163,4 +175,6 @@ def measure(programs: Path) -> dict[str, float]:
     figures["compile/slowest_format"] = max(
         figures[f"compile/{name}"] for name in [*FORMATS, "p2p", "category"]
     )
+    for unit in ["", "/MiB"]:
+        figures[f"export/slowest{unit}"] = max(figures[f"export/{name}{unit}"] for name in EXPORT_FORMATS)
     return figures

@@ -27,34 +27,36 @@ using PeerParser = BoostParser;
 
 using Way = std::function<size_t()>;
 
-// On a CPU with no AVX2, this is the best that it has.
-Way UpToAvx2(const Way& way) {
-  return [way] {
-    hwy::DisableTargets(HWY_AVX2 - 1);  // The lower bits are better targets.
-    const size_t blocked = way();
-    hwy::DisableTargets(0);
-    return blocked;
-  };
+// Calls `work` with no vector instructions better than AVX2.
+auto UpToAvx2(const auto& work) {
+  hwy::DisableTargets(HWY_AVX2 - 1);  // The lower bits are better targets.
+  auto result = work();
+  hwy::DisableTargets(0);
+  return result;
 }
 
 void MainJob(benchmark::State& state, const std::string& kind, int draw) {
   const List& list = DrawnList(draw);
   const Traffic traffic = Requests(list, TrafficSamples().at(kind));
   const Urls urls = traffic.urls();
-  const Screener on_disk = Screener::Open(list.path()).value();
+  const auto open = [&] { return Screener::Open(list.path()).value(); };
+  const Screener on_disk = open();
+  const Screener on_avx2 = UpToAvx2(open);
   const Screener preloaded =
       Screener::Open(list.path(), {.preload = true}).value();
   TablePeer<PeerParser> peer(list.entries());
 
-  const Way batch = [&] { return BlockedInBatches(on_disk, urls); };
-  const Way single = [&] { return BlockedSingly(on_disk, urls); };
   const std::map<std::string, Way> ways = {
-      {"batch", batch},
-      {"batch_avx2", UpToAvx2(batch)},
+      {"batch", [&] { return BlockedInBatches(on_disk, urls); }},
+      {"batch_avx2",
+       [&] {
+         return UpToAvx2([&] { return BlockedInBatches(on_avx2, urls); });
+       }},
       {"peer", [&] { return BlockedByPeer(peer, urls); }},
       {"preload", [&] { return BlockedInBatches(preloaded, urls); }},
-      {"single", single},
-      {"single_avx2", UpToAvx2(single)}};
+      {"single", [&] { return BlockedSingly(on_disk, urls); }},
+      {"single_avx2",
+       [&] { return UpToAvx2([&] { return BlockedSingly(on_avx2, urls); }); }}};
 
   std::map<std::string, std::vector<double>> times;
   for ([[maybe_unused]] const auto round : state) {

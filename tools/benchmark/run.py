@@ -29,16 +29,11 @@ KEYS = "lookup/20_bytes_absent"
 HTTPS = "remote/https"
 
 ROWS = [
-    Row("**Main job, in batches**", "main/batch", ADA, "main/ada_tables"),
+    Row("Links, in batches", "main/batch", ADA, "main/ada_tables"),
     Row("the same", "main/batch", OWN, "main/own_parser_tables"),
     Row("the same", "main/batch", BOOST, "main/boost_tables"),
-    Row("**Main job, one at a time**", "main/single", ADA, "main/ada_tables"),
-    Row("the same", "main/single", OWN, "main/own_parser_tables"),
-    Row("AVX2 only, in batches", "main/batch_avx2", ADA, "main/ada_tables"),
-    Row("AVX2 only, one at a time", "main/single_avx2", ADA, "main/ada_tables"),
     Row("No host comes twice", "new_hosts/batch", ADA, "new_hosts/ada_tables"),
     Row("the same, one at a time", "new_hosts/single", ADA, "new_hosts/ada_tables"),
-    Row("Preloaded", "main/preload", ADA, "main/ada_tables"),
     Row("With 1,000 overrides", "main/overrides", ADA, "main/ada_tables"),
     Row("With 1,000 patterns that name no site", "main/patterns_batch", ADA, "main/ada_tables"),
     Row("the same, one at a time", "main/patterns_single", ADA, "main/ada_tables"),
@@ -58,9 +53,16 @@ ROWS = [
     Row("`check`, 1M lines", "check/urlsieve", "squidGuard", "check/squidguard", "ms"),
     Row("its peak memory", "check/urlsieve/MiB", "squidGuard", "check/squidguard/MiB", "MiB"),
     Row("`squid`, 1M requests", "helper/urlsieve", "squidGuard", "check/squidguard", "ms"),
+    Row("`check URL`, start to end", "start/urlsieve", "squidGuard", "start/squidguard", "ms"),
     Row("`compile`", "compile/urlsieve", "`squidGuard -C all`", "compile/squidguard", "ms"),
     Row("its slowest format", "compile/slowest_format", "`squidGuard -C all`", "compile/squidguard", "ms"),
     Row("its file", "size/database", "the list's text", "size/text", "MiB"),
+    Row("`diff`, with 1% of the rules changed", "diff/near", "`compile`", "compile/urlsieve", "ms"),
+    Row("with another draw of the list", "diff/far", "`compile`", "compile/urlsieve", "ms"),
+    Row("its peak memory", "diff/far/MiB", "`compile`", "compile/urlsieve/MiB", "MiB"),
+    Row("`export --format rules`", "export/rules", "`compile`", "compile/urlsieve", "ms"),
+    Row("its slowest format", "export/slowest", "`compile`", "compile/urlsieve", "ms"),
+    Row("its peak memory", "export/slowest/MiB", "`compile`", "compile/urlsieve/MiB", "MiB"),
     Row("Classic filter, lookups in batches", f"{KEYS}/classic_batch", "libbloom", f"{KEYS}/libbloom"),
     Row("the same", f"{KEYS}/classic_batch", "Boost.Bloom", f"{KEYS}/boost_bloom"),
     Row("Classic filter, one lookup", f"{KEYS}/classic_single", "libbloom", f"{KEYS}/libbloom"),
@@ -76,16 +78,15 @@ ROWS = [
     Row("Over HTTPS, warm cache", f"{HTTPS}/batch_cached", "asking for every URL", f"{HTTPS}/ask_every_time"),
 ]
 
-BARS = {
-    "urlsieve, in batches": "main/batch",
-    "urlsieve, one at a time": "main/single",
-    OWN: "main/own_parser_tables",
-    ADA: "main/ada_tables",
-    BOOST: "main/boost_tables",
+# The ways of the main job. For each, the slower of its counters counts.
+WAYS = {
+    "in batches": ["batch", "batch_avx2"],
+    "one at a time": ["single", "single_avx2"],
+    "in batches, preloaded": ["preload"],
 }
 
 # Each program, and how often its rows are repeated.
-PROGRAMS = {"screen": 15, "c_api": 1, "filter": 5, "scan": 3, "remote": 3}
+PROGRAMS = {"screen": 7, "c_api": 1, "filter": 5, "scan": 3, "remote": 3}
 
 
 def run_program(name: str, repetitions: int) -> dict[str, float]:
@@ -125,11 +126,30 @@ def run_program(name: str, repetitions: int) -> dict[str, float]:
     return {row: statistics.median(values) for row, values in samples.items()}
 
 
-def write_docs(text: str, figures: dict[str, float]) -> None:
+def run_main_job(peer_name: str) -> tuple[list[Row], dict[str, float]]:
+    """Returns a row for each kind of traffic and each way, with its worst draw of the list."""
+    output = subprocess.check_output([BUILD / "bin" / "main_job_benchmark", "--benchmark_format=json"])
+    draws: dict[str, list[dict[str, float]]] = defaultdict(list)
+    for run in json.loads(output)["benchmarks"]:
+        draws[run["name"].split("/")[1]].append(run)
+    rows, figures = [], {}
+    for kind, runs in draws.items():
+        for way, counters in WAYS.items():
+            costs = sorted((max(run[counter] for counter in counters) / run["peer"], run["peer"]) for run in runs)
+            (best, _), (worst, peer) = costs[0], costs[-1]
+            name = f"job/{kind}/{way}"
+            figures |= {name: worst * peer, f"{name}/peer": peer}
+            work = f"**Main job: {kind}, {way}** (draws differ by {worst / best - 1:.0%})"
+            rows.append(Row(work, name, peer_name, f"{name}/peer"))
+    return rows, figures
+
+
+def write_docs(text: str, figures: dict[str, float], peer_name: str) -> None:
     page = TOP / "docs" / "performance.md"
     page.write_text(re.sub(r"(?m)^\| Work \|.*\n(\|.*\n)*", lambda _: text, page.read_text()))
-    bars = [(label, figures[name]) for label, name in BARS.items() if name in figures]
-    title = "Time to screen a URL against 1.15M rules, on one thread"
+    bars = [(f"urlsieve, {way}", figures[f"job/links/{way}"]) for way in WAYS]
+    bars.append((peer_name, figures["job/links/in batches/peer"]))
+    title = "Time to screen a link against 1.15M rules, on one thread"
     page.with_suffix(".svg").write_text(chart(title, bars))
 
 
@@ -154,15 +174,19 @@ def main() -> None:
 
     # Without ada, the nearest peer stands in, so that every row is still shown.
     rows = ROWS
-    if "main/ada_tables" not in figures:
+    peer_name = ADA if "main/ada_tables" in figures else BOOST
+    if peer_name != ADA:
         rows = [
             Row(row.work, row.ours, BOOST, row.peer.replace("ada_", "boost_"), row.unit) if row.peer_name == ADA else row
             for row in ROWS
         ]
-    text = table(rows, figures)
+    print("Timing the main job", file=sys.stderr)
+    job_rows, job_figures = run_main_job(peer_name)
+    figures |= job_figures
+    text = table(job_rows + rows, figures)
     print(text, end="")
     if arguments.write_docs:
-        write_docs(text, figures)
+        write_docs(text, figures, peer_name)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
-// Writes the main list and traffic into a folder, for timing whole commands.
+// Writes the main list, another draw of it and the traffic into a folder, for
+// timing whole commands.
 #include <fstream>
 #include <iostream>
 
@@ -15,9 +16,14 @@ int main(int argc, char** argv) {
     list << entry << '\n';
   }
 
+  std::ofstream far(folder + "/far");
+  for (const std::string& entry : urlsieve::bench::DrawnList(1).entries()) {
+    far << entry << '\n';
+  }
+
   std::ofstream traffic(folder + "/traffic");
   for (const std::string_view url : urlsieve::bench::MainTraffic().urls()) {
     traffic << url << '\n';
   }
-  return list.flush() && traffic.flush() ? 0 : 2;
+  return list.flush() && far.flush() && traffic.flush() ? 0 : 2;
 }
