@@ -18,3 +18,14 @@ target_link_libraries(
           nlohmann_json::nlohmann_json PkgConfig::urlsieve_sodium
           PkgConfig::urlsieve_xxhash simdjson::simdjson Threads::Threads
           tomlplusplus::tomlplusplus)
+
+# Loading Abseil's 35 shared libraries is a quarter of the command's start-up.
+# So it takes their archives, unless another library would share Abseil with it.
+get_target_property(abseil absl::status LOCATION)
+cmake_path(REPLACE_FILENAME abseil libabsl_*.a)
+file(GLOB archives ${abseil})
+list(FILTER archives EXCLUDE REGEX "absl_(flags|random)")
+if(archives AND NOT BUILD_SHARED_LIBS AND NOT urlsieve_re2_LIBRARIES MATCHES absl)
+  target_link_libraries(urlsieve_command PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${archives}>")
+  target_link_options(urlsieve_command PRIVATE LINKER:--as-needed)
+endif()
