@@ -21,6 +21,13 @@ T LoadFixed(const char* bytes) {
   return value;
 }
 
+// Has the top bit of each of eight bytes that is `wanted`, and no other.
+inline uint64_t BytesEqualTo(uint8_t wanted, uint64_t bytes) {
+  constexpr uint64_t kEach = 0x0101010101010101;
+  const uint64_t other = bytes ^ wanted * kEach;
+  return ~(((other & 0x7F * kEach) + 0x7F * kEach) | other) & 0x80 * kEach;
+}
+
 template <typename T>
 std::string_view AsBytes(std::span<const T> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};

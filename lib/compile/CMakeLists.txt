@@ -18,6 +18,7 @@ target_sources(
           output_path.cc
           public_suffixes.cc
           review.cc
+          rule_changes.cc
           rule_sink.cc
           safe_defaults.cc)
 

@@ -30,6 +30,8 @@ bool OfferWhile(const Map& map, typename Map::const_iterator first,
 }  // namespace
 
 absl::StatusOr<AllowIndex> AllowIndex::Load(const Database& database) {
+  if (database.info().allow_rules == 0)
+    return AllowIndex(db::Access::ReaderOf(database), {});
   const int64_t now = std::time(nullptr);
   URLSIEVE_ASSIGN(
       ListingList allows,

@@ -1,43 +1,16 @@
 #include "urlsieve/compare.h"
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 
 #include "base/hash_tables.h"
 #include "base/no_throw.h"
 #include "base/status.h"
-#include "compile/listing_list.h"
+#include "compile/rule_changes.h"
 #include "urlsieve/screener.h"
 
 namespace urlsieve {
 namespace {
-
-// One database's listings, read in order.
-class Cursor {
- public:
-  Cursor(const Database& database, const ListingList& list)
-      : feeds_(database.info().feeds), list_(list) {}
-
-  bool done() const { return next_ == list_.size(); }
-  void Advance() { ++next_; }
-  rule::ListingView listing() const { return list_[next_]; }
-  const std::string& feed() const { return feeds_[listing().feed].name; }
-
-  // One that is done comes last.
-  std::strong_ordering operator<=>(const Cursor& other) const {
-    if (done() || other.done()) return done() <=> other.done();
-    const auto order = OrderOf(listing().rule, other.listing().rule);
-    if (order != 0) return order;
-    return std::tuple(listing().kind, std::string_view(feed())) <=>
-           std::tuple(other.listing().kind, std::string_view(other.feed()));
-  }
-
- private:
-  const std::vector<FeedInfo>& feeds_;
-  const ListingList& list_;
-  size_t next_ = 0;
-};
 
 // Counts requests by URL.
 class RequestCounter {
@@ -103,30 +76,20 @@ absl::StatusOr<Rehearsal> Replay(const Database& before, const Database& after,
 absl::StatusOr<std::vector<FeedChanges>> CompareRules(const Database& before,
                                                       const Database& after) {
   return NoThrow([&]() -> absl::StatusOr<std::vector<FeedChanges>> {
-    URLSIEVE_ASSIGN(const ListingList old_list, ListingList::Load(before));
-    URLSIEVE_ASSIGN(const ListingList new_list, ListingList::Load(after));
-    std::map<std::string, FeedChanges> changes;
-    const auto note = [&changes](const Cursor& at, auto list) {
-      at.listing().CopyTo((changes[at.feed()].*list).emplace_back(), at.feed());
-    };
-    const auto terms = [](const rule::ListingView& listing) {
-      return std::tuple(listing.important, listing.hold, listing.details);
-    };
-    for (Cursor was(before, old_list), is(after, new_list);
-         !was.done() || !is.done();) {
-      const std::strong_ordering order = was <=> is;
-      if (order < 0) note(was, &FeedChanges::removed);
-      if (order > 0) note(is, &FeedChanges::added);
-      if (order == 0 && terms(was.listing()) != terms(is.listing())) {
-        note(is, &FeedChanges::changed);
-      }
-      if (order <= 0) was.Advance();
-      if (order >= 0) is.Advance();
-    }
+    URLSIEVE_ASSIGN(const RuleChanges changes,
+                    RuleChanges::Between(before, after));
     std::vector<FeedChanges> changed;
-    for (auto& [name, feed] : changes) {
-      feed.feed = name;
-      changed.push_back(std::move(feed));
+    for (const auto& [name, feed] : changes.feeds) {
+      const auto copy = [&](const ListingList& list,
+                            std::span<const uint32_t> places) {
+        std::vector<Listing> listings(places.size());
+        for (size_t i = 0; i < places.size(); ++i)
+          list[places[i]].CopyTo(listings[i], name);
+        return listings;
+      };
+      changed.push_back({name, copy(changes.after, feed.added),
+                         copy(changes.before, feed.removed),
+                         copy(changes.after, feed.changed)});
     }
     return changed;
   });

@@ -1,8 +1,12 @@
 #include "compile/listing_list.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
+#include <ranges>
 #include <tuple>
 
+#include "base/launch.h"
 #include "base/status.h"
 #include "db/reader.h"
 
@@ -15,7 +19,20 @@ uint64_t RankOf(rule::Scope scope) {
   return kRanks[static_cast<size_t>(scope)];
 }
 
+// Eight bytes of a text from `offset` on, as a number that compares as they do.
+uint64_t BytesAt(std::string_view text, size_t offset) {
+  if (offset + 8 <= text.size())
+    return std::byteswap(LoadFixed<uint64_t>(&text[offset]));
+  uint64_t bytes = 0;
+  for (size_t i = offset; i < text.size(); ++i) {
+    bytes |= uint64_t{static_cast<uint8_t>(text[i])} << (56 - 8 * (i - offset));
+  }
+  return bytes;
+}
+
 }  // namespace
+
+const ListingList::Rare ListingList::kNothingRare = {};
 
 std::strong_ordering OrderOf(const rule::Rule& a, const rule::Rule& b) {
   if (a.is_range() && b.is_range() && a.range != b.range) {
@@ -29,29 +46,73 @@ std::strong_ordering OrderOf(const rule::Rule& a, const rule::Rule& b) {
 absl::StatusOr<ListingList> ListingList::Load(const Database& database,
                                               const Wanted& wanted) {
   ListingList list;
+  const std::vector<FeedInfo>& feeds = database.info().feeds;
+  // Room that is never touched costs nothing, and growing would copy.
+  uint64_t most = 0;
+  for (const FeedInfo& feed : feeds) most += feed.rules;
+  list.entries_.reserve(std::min(most, database.info().file_bytes));
   URLSIEVE_TRY(db::Access::ReaderOf(database)->ForEachListing(
       [&](const rule::ListingView& listing) {
         if (!wanted || wanted(listing)) list.Add(listing);
       }));
-  const std::vector<FeedInfo>& feeds = database.info().feeds;
-  std::ranges::sort(list.entries_, [&](const Entry& a, const Entry& b) {
-    if (a.order != b.order) return a.order < b.order;
-    const auto order = OrderOf(list.ViewOf(a).rule, list.ViewOf(b).rule);
+  list.Sort(feeds);
+  return list;
+}
+
+void ListingList::Sort(const std::vector<FeedInfo>& feeds) {
+  if (entries_.empty()) return;
+  // Two threads each take those on one side of an order that is near the
+  // middle.
+  std::array<uint64_t, 63> sample{};
+  for (size_t i = 0; i < sample.size(); ++i)
+    sample[i] = entries_[i * size() / sample.size()].order;
+  std::ranges::sort(sample);
+  const Entries later =
+      std::ranges::partition(entries_, [&](const Entry& entry) {
+        return entry.order < sample[sample.size() / 2];
+      });
+  auto other =
+      std::async(LaunchFor(later.size()), [&] { SortFrom(7, later, feeds); });
+  SortFrom(7, Entries(entries_).first(size() - later.size()), feeds);
+  other.get();
+}
+
+// The entries' orders end at `offset` in their texts, and all before is alike.
+void ListingList::SortFrom(size_t offset, Entries entries,
+                           const std::vector<FeedInfo>& feeds) const {
+  constexpr size_t kDeepest = 128;
+  const auto precedes = [&](const Entry& a, const Entry& b) {
+    const auto order = OrderOf(ViewOf(a).rule, ViewOf(b).rule);
     if (order != 0) return order < 0;
     return std::tie(a.terms.kind, feeds[a.feed].name, a.terms.important,
                     a.terms.hold) < std::tie(b.terms.kind, feeds[b.feed].name,
                                              b.terms.important, b.terms.hold);
-  });
-  return list;
+  };
+  std::ranges::sort(entries, {}, &Entry::order);
+  const auto is_tie = [](const Entry& a, const Entry& b) {
+    return a.order == b.order;
+  };
+  while (!entries.empty()) {
+    const Entries ties = (entries | std::views::chunk_by(is_tie)).front();
+    entries = entries.subspan(ties.size());
+    if (ties.size() == 1) continue;
+    if (ties.size() == 2 || ties[0].size < offset || offset > kDeepest) {
+      std::ranges::sort(ties, precedes);
+      continue;
+    }
+    for (Entry& entry : ties)
+      entry.order = BytesAt({entry.text, entry.size}, offset);
+    SortFrom(offset + 8, ties, feeds);
+  }
 }
 
 void ListingList::Add(const rule::ListingView& listing) {
   const rule::Rule& rule = listing.rule;
-  uint64_t order = RankOf(rule.scope);
-  for (size_t i = 0; i < 7; ++i) {
-    order = order << 8 |
-            static_cast<uint8_t>(i < rule.text.size() ? rule.text[i] : 0);
-  }
+  const uint64_t start = !rule.is_range() ? BytesAt(rule.text, 0)
+                         : rule.range.is_v6
+                             ? UINT64_MAX
+                             : absl::Uint128High64(rule.range.bits);
+  const uint64_t order = RankOf(rule.scope) << 56 | start >> 8;
   const bool is_rare = rule.is_range() || !listing.details.empty();
   if (is_rare) {
     rule::DetailsView details = listing.details;
@@ -70,22 +131,9 @@ void ListingList::Add(const rule::ListingView& listing) {
 
 std::string_view ListingList::Keep(std::string_view text) {
   if (text.empty()) return {};
-  char* const copy = static_cast<char*>(texts_->allocate(text.size(), 1));
+  auto& near = (*texts_)[static_cast<uint8_t>(text[0]) % texts_->size()];
+  char* const copy = static_cast<char*>(near.allocate(text.size(), 1));
   return {copy, text.copy(copy, text.size())};
-}
-
-rule::ListingView ListingList::ViewOf(const Entry& entry) const {
-  const db::Terms& terms = entry.terms;
-  rule::ListingView listing{{{entry.text, entry.size}, terms.scope, terms.form},
-                            terms.kind,
-                            terms.important,
-                            terms.hold,
-                            entry.feed};
-  if (entry.rare != 0) {
-    listing.rule.range = rare_[entry.rare - 1].range;
-    listing.details = rare_[entry.rare - 1].details;
-  }
-  return listing;
 }
 
 }  // namespace urlsieve

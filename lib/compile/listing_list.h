@@ -1,12 +1,14 @@
 #ifndef URLSIEVE_COMPILE_LISTING_LIST_H_
 #define URLSIEVE_COMPILE_LISTING_LIST_H_
 
+#include <array>
 #include <compare>
 #include <cstdint>
 #include <deque>
 #include <functional>
 #include <memory>
 #include <memory_resource>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -21,13 +23,18 @@ namespace urlsieve {
 std::strong_ordering OrderOf(const rule::Rule& a, const rule::Rule& b);
 
 // A database's listings in memory, sorted by rule, kind and feed's name.
-class ListingList {
+class URLSIEVE_INTERNAL ListingList {
  public:
   using Wanted = std::function<bool(const rule::ListingView&)>;
 
   // Without `wanted`, takes all.
   static absl::StatusOr<ListingList> Load(const Database& database,
                                           const Wanted& wanted = {});
+
+  // To make one of other listings: Add() each, and then Sort().
+  ListingList() = default;
+  void Add(const rule::ListingView& listing);
+  void Sort(const std::vector<FeedInfo>& feeds);
 
   size_t size() const { return entries_.size(); }
   // Its text lasts as long as the list.
@@ -38,8 +45,7 @@ class ListingList {
  private:
   // A third of the size of a view. Most listings need no more.
   struct Entry {
-    uint64_t
-        order;  // Of the scope and the first bytes, to spare most compares.
+    uint64_t order;  // While sorting: some bytes of the rule, to compare fast.
     const char* text;
     uint32_t size;
     uint32_t feed;
@@ -51,14 +57,28 @@ class ListingList {
     rule::DetailsView details;
   };
 
-  ListingList() = default;
+  using Entries = std::span<Entry>;
 
-  void Add(const rule::ListingView& listing);
   std::string_view Keep(std::string_view text);
-  rule::ListingView ViewOf(const Entry& entry) const;
+  void SortFrom(size_t offset, Entries entries,
+                const std::vector<FeedInfo>& feeds) const;
 
-  std::unique_ptr<std::pmr::monotonic_buffer_resource> texts_ =
-      std::make_unique<std::pmr::monotonic_buffer_resource>();
+  rule::ListingView ViewOf(const Entry& entry) const {
+    const db::Terms& terms = entry.terms;
+    const Rare& rare = entry.rare == 0 ? kNothingRare : rare_[entry.rare - 1];
+    return {{{entry.text, entry.size}, terms.scope, terms.form, rare.range},
+            terms.kind,
+            terms.important,
+            terms.hold,
+            entry.feed,
+            rare.details};
+  }
+
+  static const Rare kNothingRare;
+
+  // By their first byte, so that texts which are read together lie together.
+  using Texts = std::array<std::pmr::monotonic_buffer_resource, 128>;
+  std::unique_ptr<Texts> texts_ = std::make_unique<Texts>();
   std::vector<Entry> entries_;
   std::deque<Rare> rare_;
 };

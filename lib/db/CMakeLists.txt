@@ -17,6 +17,7 @@ target_sources(
           pattern_table.cc
           range_table.cc
           reader.cc
+          rebuild.cc
           record.cc
           rule_sorter.cc
           segment.cc

@@ -15,11 +15,8 @@ constexpr size_t kMaxSuffixes = 128;
 // From the last dot on, if that is in the last eight bytes; or else nothing.
 std::string_view SuffixOf(std::string_view text) {
   if (text.size() <= 8) return {};
-  // Canonical text is ASCII, so the sum carries into the top bit of all but
-  // dots.
-  constexpr uint64_t kEach = 0x0101010101010101;
-  const auto last = LoadFixed<uint64_t>(&text[text.size() - 8]);
-  const uint64_t dots = ~((last ^ '.' * kEach) + 0x7F * kEach) & 0x80 * kEach;
+  const uint64_t dots =
+      BytesEqualTo('.', LoadFixed<uint64_t>(&text[text.size() - 8]));
   return dots == 0 ? ""
                    : text.substr(text.size() - 1 - std::countl_zero(dots) / 8);
 }

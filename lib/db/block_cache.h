@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,18 +21,24 @@ class BlockCache {
 
   bool CopyIfKept(uint32_t block, std::string& bytes);
 
-  // A block that has been used again outlasts the next that wants its slot.
+  // Keeps a block in the place of one whose credit has run out. Each offer to
+  // full slots takes credit from all, so none stays for good.
   void Offer(uint32_t block, std::string_view bytes);
 
  private:
+  static constexpr size_t kWays = 4;
+
   struct Slot {
     static constexpr int kWriting = -(1 << 30);
 
     std::atomic<int> readers = 0;  // Below zero while it is being changed.
-    std::atomic<bool> was_used = false;
     std::atomic<uint32_t> block = UINT32_MAX;
+    std::atomic<uint8_t> credit = 0;  // Each use adds to it.
     std::string bytes;
   };
+
+  // The slots that a block may be in.
+  std::span<Slot> SlotsOf(uint32_t block);
 
   std::vector<Slot> slots_;
   std::atomic<int64_t> bytes_left_ = 0;

@@ -7,6 +7,9 @@
 #include "base/status.h"
 #include "db/block.h"
 
+// GCC 16 gives this warning wrongly for a std::generator that is a member.
+#pragma GCC diagnostic ignored "-Wmismatched-new-delete"
+
 namespace urlsieve::db {
 namespace {
 
@@ -174,38 +177,44 @@ void ExactRules::Find(std::span<Lookup> lookups, bool may_wait,
   }
 }
 
-absl::Status ExactRules::ForEachBlock(
-    const std::function<absl::Status(std::string_view)>& visit) const {
+std::generator<std::string_view> ExactRules::Blocks(
+    absl::Status& status) const {
   for (size_t block = 0; block < block_count();) {
     const uint64_t start = OffsetOf(block);
     const uint64_t end = std::min(start + kBulkReadBytes, header_.file_size);
-    URLSIEVE_ASSIGN(const std::string bulk, storage_.Read(start, end - start));
+    const absl::StatusOr<std::string> bulk = storage_.Read(start, end - start);
+    status = bulk.status();
+    if (!status.ok()) co_return;
     for (; block < block_count() && OffsetOf(block + 1) <= end; ++block) {
-      const std::string_view bytes = std::string_view(bulk).substr(
+      const std::string_view bytes = std::string_view(*bulk).substr(
           OffsetOf(block) - start, OffsetOf(block + 1) - OffsetOf(block));
       if (!VerifyBlock(bytes, BlockSalt(header_.id, block))) {
-        return Damaged(Concat("exact rules, at byte ", OffsetOf(block)));
+        status = Damaged(Concat("exact rules, at byte ", OffsetOf(block)));
+        co_return;
       }
-      URLSIEVE_TRY(visit(bytes));
+      co_yield bytes;
     }
   }
-  return absl::OkStatus();
 }
 
 absl::Status ExactRules::Verify() const {
-  return ForEachBlock([](std::string_view) { return absl::OkStatus(); });
+  absl::Status status;
+  std::ranges::for_each(Blocks(status), std::identity());
+  return status;
 }
 
-absl::Status ExactRules::ForEach(const Visitor& visit) const {
+std::generator<const Record&> ExactRules::Records(absl::Status& status) const {
   std::string text;
-  return ForEachBlock([&](std::string_view block) {
+  for (const std::string_view block : Blocks(status)) {
     RecordCursor record(block, catalog_);
     while (record.Next()) {
-      URLSIEVE_TRY(
-          visit({record.Text(text), record.attributes(), record.extra()}));
+      co_yield {record.Text(text), record.attributes(), record.extra()};
     }
-    return record.ok() ? absl::OkStatus() : Damaged("exact rules");
-  });
+    if (!record.ok()) {
+      status = Damaged("exact rules");
+      co_return;
+    }
+  }
 }
 
 }  // namespace urlsieve::db

@@ -4,7 +4,7 @@
 #define URLSIEVE_DB_EXACT_RULES_H_
 
 #include <cstdint>
-#include <functional>
+#include <generator>
 #include <span>
 #include <string>
 #include <string_view>
@@ -58,8 +58,6 @@ class ExactRules {
     std::vector<BlockRead> reads;  // Those that the cache answers come last.
   };
 
-  using Visitor = std::function<absl::Status(const Record&)>;
-
   // `catalog` and `storage` must outlive this.
   ExactRules(const Header& header, const Catalog& catalog,
              const Storage& storage)
@@ -73,8 +71,9 @@ class ExactRules {
             Accesses& accesses) const;
 
   absl::Status Verify() const;
-  // Stops at the first error.
-  absl::Status ForEach(const Visitor& visit) const;
+  // In the order of the file. Each lasts until the next. An error ends them
+  // early, and is left in `status`.
+  std::generator<const Record&> Records(absl::Status& status) const;
 
   size_t block_count() const { return index_.size() - 1; }
   size_t memory_bytes() const;
@@ -91,8 +90,7 @@ class ExactRules {
   void ReadMiddles(bool may_wait, Scratch& scratch, Accesses& accesses) const;
   void Advance(Scratch::Search& search, const BlockRead& read) const;
   void Read(std::span<BlockRead> reads, Accesses& accesses) const;
-  absl::Status ForEachBlock(
-      const std::function<absl::Status(std::string_view)>& visit) const;
+  std::generator<std::string_view> Blocks(absl::Status& status) const;
 
   const Header& header_;
   const Catalog& catalog_;

@@ -4,6 +4,9 @@
 // rule is rarely longer than a site's name. So lookups start from the last two
 // labels and go further only where this map has a mark. Marks are bits in a
 // one-word Bloom filter: a false one costs time, and a true one is never lost.
+//
+// A detailed map also marks each key, and the first segments of paths. One
+// word then clears most URLs, with no question to the filter.
 #ifndef URLSIEVE_DB_HOST_MAP_H_
 #define URLSIEVE_DB_HOST_MAP_H_
 
@@ -14,6 +17,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -56,28 +60,29 @@ class HostHash {
   HostHash() = default;
 
   // `name` is this name with one more label, or the name to start from.
-  HostHash Then(std::string_view name) const {
-    const size_t size = name.size();
-    if (size < 4) [[unlikely]] {
-      uint64_t bytes = size;
-      for (const uint8_t byte : name) bytes = bytes << 8 | byte;
-      return Mix(bytes, 0);
-    }
-    // All of a short name and samples of a long one, read with no branch.
-    const auto word = [&](size_t at) -> uint64_t {
-      return LoadFixed<uint32_t>(name.data() + at);
-    };
-    const size_t step = size / 8 * 4;
-    return Mix(word(0) << 32 | word(step),
-               (word(size - 4) << 32 | word(size - 4 - step)) + size);
-  }
+  HostHash Then(std::string_view name) const { return Sample(name, 0); }
 
-  // The first two share a word. The dearer a false mark, the more bits it has.
+  // The first four share a word, and HostMap::Look() reads them. The dearer a
+  // false mark, the more bits it has.
 
   // Some rule is on a subdomain of this name.
   Mark subdomains_mark() const { return MarkOf(2); }
   // Some rule on this name has a path or a query.
   Mark paths_mark() const { return MarkOf(5); }
+  // Detailed maps: more bits for subdomains_mark().
+  Mark second_subdomains_mark() const { return MarkOf(3); }
+  // Detailed maps: this name is a key.
+  Mark key_mark() const { return MarkOf(4); }
+  // Detailed maps: some path on this name starts with this segment, in any
+  // case.
+  Mark segment_mark(std::string_view segment) const {
+    return Sample(segment, kAnyCase).Mix(0, 5).MarkOf(5);
+  }
+  // Detailed maps: some key on this name has this path and this query, or none
+  // if that is empty, in any case.
+  Mark tail_mark(std::string_view path, std::string_view query) const {
+    return Sample(path, kAnyCase).Sample(query, kAnyCase).MarkOf(5);
+  }
   // Some key on this name has this size.
   Mark size_mark(size_t key_size) const { return Mix(key_size, 1).MarkOf(3); }
   // Some rule on this name has a query after a path of this size.
@@ -90,7 +95,26 @@ class HostHash {
   Mark anchor_mark(size_t key_size) const { return Mix(key_size, 4).MarkOf(5); }
 
  private:
+  static constexpr uint64_t kAnyCase = 0x2020202020202020;
+
   explicit HostHash(uint64_t value) : value_(value) {}
+
+  // Hashes `text` as if each byte had the bits that `set` has in each of its.
+  HostHash Sample(std::string_view text, uint64_t set) const {
+    const size_t size = text.size();
+    if (size < 4) [[unlikely]] {
+      uint64_t bytes = size;
+      for (const uint8_t byte : text) bytes = bytes << 8 | byte | (set & 0xFF);
+      return Mix(bytes, 0);
+    }
+    // All of a short text and samples of a long one, read with no branch.
+    const auto word = [&](size_t at) -> uint64_t {
+      return LoadFixed<uint32_t>(text.data() + at);
+    };
+    const size_t step = size / 8 * 4;
+    return Mix(word(0) << 32 | word(step) | set,
+               (word(size - 4) << 32 | word(size - 4 - step) | set) + size);
+  }
 
   HostHash Mix(uint64_t a, uint64_t b) const {
     const __uint128_t product =
@@ -109,9 +133,15 @@ class HostHash {
 
 // Where the last label of `name` starts.
 inline size_t LastLabel(std::string_view name) {
-  const auto* dot =
-      static_cast<const char*>(memrchr(name.data(), '.', name.size()));
-  return dot == nullptr ? 0 : dot + 1 - name.data();
+  // Labels are short, so this beats a call.
+  size_t start = name.size();
+  for (; start >= 8; start -= 8) {
+    const uint64_t dots =
+        BytesEqualTo('.', LoadFixed<uint64_t>(&name[start - 8]));
+    if (dots != 0) return start - std::countl_zero(dots) / 8;
+  }
+  while (start > 0 && name[start - 1] != '.') --start;
+  return start;
 }
 
 // Where the parent with one more label than `host.substr(start)` starts.
@@ -119,10 +149,18 @@ inline size_t PreviousLabel(std::string_view host, size_t start) {
   return start == 0 ? 0 : LastLabel(host.substr(0, start - 1));
 }
 
-// Appends the marks that lead a lookup to `host`, and returns its hash.
-HostHash MarkWayTo(std::string_view host, std::vector<Mark>& marks);
+// Takes a canonical path, with no query.
+inline std::string_view FirstSegment(std::string_view path) {
+  return path.empty() ? path : path.substr(1, path.find('/', 1) - 1);
+}
 
-// A set of hosts' last labels, by a hash of their last four bytes.
+enum class Detail : uint8_t { kPlain, kDetailed };
+
+// Appends the marks that lead a lookup to `host`, and returns its hash.
+HostHash MarkWayTo(std::string_view host, Detail detail,
+                   std::vector<Mark>& marks);
+
+// A set of hosts' last labels, by a hash of their last bytes.
 class LabelSet {
  public:
   void Add(std::string_view label) { bits_.set(IndexOf(label, label.size())); }
@@ -142,32 +180,77 @@ class LabelSet {
     } else {
       for (const uint8_t byte : host) last = last >> 8 | uint32_t{byte} << 24;
     }
-    const uint32_t label =
-        uint64_t{last} >> 8 * (4 - std::min<size_t>(size, 4));
+    // What is left of the label, or of a long one's end.
+    const uint32_t label = uint64_t{last} << (8 * size & 63) >> 32;
     return label * 0x9E3779B1 >> (32 - kIndexBits);
   }
 
   std::bitset<1 << kIndexBits> bits_;
 };
 
+// What a map says of a name. Each may be a false yes.
+struct NameMarks {
+  bool is_key;
+  bool has_paths;
+  bool has_subdomains;
+};
+
 class HostMap {
  public:
   // `marks` may repeat.
-  HostMap(std::span<const Mark> marks, size_t bits_per_mark);
-  // `words` is not empty.
-  explicit HostMap(std::vector<uint64_t> words) : words_(std::move(words)) {}
+  HostMap(std::span<const Mark> marks, Detail detail, size_t bits_per_mark);
+  // `words` has one or more, of eight bytes each.
+  HostMap(std::string words, Detail detail);
 
-  const uint64_t& WordOf(Mark mark) const { return words_[IndexOf(mark)]; }
-  bool Has(Mark mark) const { return mark.IsIn(WordOf(mark)); }
+  bool is_detailed() const { return name_bits_ == kDetailedBits.data(); }
 
-  std::span<const uint64_t> words() const { return words_; }
+  uint64_t WordOf(HostHash name) const { return WordAt(name.paths_mark()); }
+  void Prefetch(HostHash name) const {
+    __builtin_prefetch(&words_[OffsetOf(name.paths_mark())]);
+  }
+  bool Has(Mark mark) const { return mark.IsIn(WordAt(mark)); }
 
- private:
-  size_t IndexOf(Mark mark) const {
-    return uint64_t{mark.place} * words_.size() >> 32;
+  // `more` is the name's word in a detailed map, whose marks are to count too.
+  NameMarks Look(HostHash name, uint64_t more = 0) const {
+    const Mark mark = name.paths_mark();
+    const uint64_t unset = ~std::rotr(WordOf(name) | more, mark.rotation & 63);
+    const NameBits& bits = name_bits_[mark.pattern];
+    return {(bits.key & unset) == 0, (bits.paths & unset) == 0,
+            (bits.subdomains & unset) == 0};
   }
 
-  std::vector<uint64_t> words_;
+  bool MayHaveSegment(HostHash name, std::string_view segment) const {
+    return !is_detailed() || Has(name.segment_mark(segment));
+  }
+  bool MayHaveTail(HostHash name, std::string_view path,
+                   std::string_view query) const {
+    return !is_detailed() || Has(name.tail_mark(path, query));
+  }
+
+  const std::string& words() const { return words_; }
+
+ private:
+  // The marks that share a word, by their pattern and before their rotation.
+  struct NameBits {
+    uint64_t key;
+    uint64_t paths;
+    uint64_t subdomains;
+  };
+  using NameBitsTable = std::array<NameBits, 256>;
+  static constexpr NameBitsTable MakeNameBits(Detail detail);
+  static const NameBitsTable kPlainBits;
+  static const NameBitsTable kDetailedBits;
+
+  size_t OffsetOf(Mark mark) const {
+    return (mark.place * size_ >> 32) * sizeof(uint64_t);
+  }
+  uint64_t WordAt(Mark mark) const {
+    return LoadFixed<uint64_t>(&words_[OffsetOf(mark)]);
+  }
+
+  std::string words_;
+  uint64_t size_ = words_.size() / sizeof(uint64_t);
+  const NameBits* name_bits_;
 };
 
 }  // namespace urlsieve::db

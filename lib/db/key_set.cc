@@ -1,7 +1,6 @@
 #include "db/key_set.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "base/bytes.h"
 #include "base/status.h"
@@ -14,12 +13,11 @@ namespace urlsieve::db {
 namespace {
 
 constexpr uint64_t kBitsPerKey = 12;
-constexpr size_t kBitsPerMark = 12;
+constexpr size_t kBitsPerMark = 10;
 
 }  // namespace
 
-absl::StatusOr<KeySet> KeySet::Parse(std::string filter,
-                                     std::string_view shapes) {
+absl::StatusOr<KeySet> KeySet::Parse(std::string filter, std::string shapes) {
   ByteReader in(shapes);
   const size_t longest_key = in.Varint();
   TopLevelNames top_level;
@@ -30,41 +28,51 @@ absl::StatusOr<KeySet> KeySet::Parse(std::string filter,
     bits.Add(name);
     top_level.emplace(name, in.Fixed<uint8_t>() != 0);
   }
-  std::vector<uint64_t> words(in.rest().size() / sizeof(uint64_t));
-  if (words.empty()) return Damaged("key shapes");
-  std::memcpy(words.data(), in.rest().data(), words.size() * sizeof(uint64_t));
+  const size_t size = in.rest().size();
+  if (size < sizeof(uint64_t)) return Damaged("key shapes");
+  const Detail detail =
+      size % sizeof(uint64_t) == 0 ? Detail::kPlain : Detail::kDetailed;
+  shapes.erase(0, shapes.size() - size);
 
   URLSIEVE_ASSIGN(auto loaded, Filter::Deserialize(std::move(filter)));
-  return KeySet{std::move(loaded), HostMap(std::move(words)),
+  return KeySet{std::move(loaded), HostMap(std::move(shapes), detail),
                 std::move(top_level), bits, longest_key};
 }
 
-KeySetBuilder::KeySetBuilder(size_t most_rules) {
+KeySetBuilder::KeySetBuilder(size_t most_rules, Detail detail)
+    : detail_(detail) {
   // Room that is never touched costs nothing, and growing would copy.
   keys_.reserve(most_rules);
-  marks_.reserve(most_rules);
+  marks_.reserve(3 * most_rules);
 }
 
 void KeySetBuilder::Add(std::string_view text, bool is_anchor) {
   longest_key_ = std::max(longest_key_, text.size());
-  // Most rules are a site's name, where lookups start, so they need no mark.
+  const bool is_detailed = detail_ == Detail::kDetailed;
+  // Most rules are a site's name, where lookups start.
   if (const url::QuickHost quick = url::FindQuickHost(text);
       quick.end == text.size() && (quick.dots & (quick.dots - 1)) == 0) {
+    if (is_detailed) marks_.push_back(HostHash().Then(text).key_mark());
     keys_.push_back(text);
     return;
   }
-  const std::string_view host = rule::HostOf(text);
+  const rule::Parts parts = rule::Rule{text}.parts();
+  const std::string_view host = parts.host;
   const bool has_path = host.size() < text.size();
-  const HostHash hash = MarkWayTo(host, marks_);
+  const HostHash hash = MarkWayTo(host, detail_, marks_);
   if (has_path) marks_.push_back(hash.paths_mark());
   if (has_path && is_anchor) {
     marks_.push_back(hash.anchors_mark());
     marks_.push_back(hash.anchor_mark(text.size()));
   } else if (has_path || host.size() > kLongestPlainName) {
     marks_.push_back(hash.size_mark(text.size()));
-    if (const size_t query = text.find('?', host.size()); query != text.npos) {
-      marks_.push_back(hash.query_mark(query - host.size()));
-    }
+    if (parts.query) marks_.push_back(hash.query_mark(parts.path.size()));
+  }
+  if (is_detailed && !has_path) {
+    marks_.push_back(hash.key_mark());
+  } else if (is_detailed && !is_anchor) {
+    marks_.push_back(hash.segment_mark(FirstSegment(parts.path)));
+    marks_.push_back(hash.tail_mark(parts.path, parts.query.value_or("")));
   }
   if (rule::IsOneLabel(host)) {
     top_level_[std::string(host)] |= !has_path;
@@ -99,7 +107,8 @@ std::string KeySetBuilder::BuildShapes() const {
     AppendSized(name, out);
     AppendFixed<uint8_t>(is_key ? 1 : 0, out);
   }
-  out += AsBytes(HostMap(marks_, kBitsPerMark).words());
+  out += HostMap(marks_, detail_, kBitsPerMark).words();
+  if (detail_ == Detail::kDetailed) AppendFixed<uint8_t>(1, out);
   return out;
 }
 

@@ -29,8 +29,7 @@ inline constexpr size_t kLongestPlainName = 255;
 using TopLevelNames = std::map<std::string, bool, std::less<>>;
 
 struct KeySet {
-  static absl::StatusOr<KeySet> Parse(std::string filter,
-                                      std::string_view shapes);
+  static absl::StatusOr<KeySet> Parse(std::string filter, std::string shapes);
 
   bool empty() const { return longest_key == 0; }
 
@@ -44,7 +43,7 @@ struct KeySet {
 
 class KeySetBuilder {
  public:
-  explicit KeySetBuilder(size_t most_rules);
+  KeySetBuilder(size_t most_rules, Detail detail);
 
   // `text` is a record's, and must outlive the builder. The anchor of a pattern
   // may end anywhere in a segment or a parameter.
@@ -59,6 +58,7 @@ class KeySetBuilder {
   std::string BuildShapes() const;
 
  private:
+  Detail detail_;
   std::vector<std::string_view> keys_;
   std::deque<std::string> folded_;
   std::vector<Mark> marks_;

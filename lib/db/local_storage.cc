@@ -18,7 +18,7 @@ class InFile : public Storage {
   uint64_t size() const override { return file_.size(); }
 
   // Enough for the few keys that much traffic has, listed or false positives.
-  uint64_t cache_bytes() const override { return 128 << 10; }
+  uint64_t cache_bytes() const override { return 512 << 10; }
 
   absl::StatusOr<std::string> Read(uint64_t offset,
                                    uint64_t size) const override {

@@ -35,6 +35,7 @@ bool Decode(std::string_view bytes, std::string& buffer,
   const std::string_view text = in.Sized();
   if (!terms || text.empty() || text.size() > kMaxRuleBytes) return false;
   const RuleAttributes attributes{*terms, {}};
+  listing = {};
   const bool is_sound =
       ReadListing({text, &attributes, in.rest()}, buffer, listing);
   listing.feed = key;

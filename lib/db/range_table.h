@@ -1,8 +1,8 @@
 #ifndef URLSIEVE_DB_RANGE_TABLE_H_
 #define URLSIEVE_DB_RANGE_TABLE_H_
 
-#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,42 +24,48 @@ class RangeTable {
                                           const Catalog& catalog);
 
   bool empty() const { return entries_.empty(); }
+  size_t size() const { return entries_.size(); }
   size_t memory_bytes() const;
 
-  // `visit` takes a listing with no feed, and the attributes that name them.
-  template <typename Visit>
-  void ForEach(const Visit& visit) const {
-    for (const Entry& entry : entries_)
-      visit(ListingAt(entry), *entry.attributes);
+  // A listing with no feed, and the attributes that name them.
+  rule::ListingView ListingAt(size_t index) const;
+  const RuleAttributes& AttributesAt(size_t index) const {
+    return attributes_[entries_[index].attributes];
   }
 
+  // `visit` takes those two.
   template <typename Visit>
   void ForEachContaining(const url::AddressRange& address,
                          const Visit& visit) const {
     // Ranges nest or are apart, so any that holds the address also holds the
     // last one that starts at or before it.
-    const auto after = std::partition_point(
-        entries_.begin(), entries_.end(),
-        [&](const Entry& entry) { return !(address < entry.range); });
-    for (int32_t i = after - entries_.begin() - 1; i >= 0;
-         i = entries_[i].parent) {
-      const Entry& entry = entries_[i];
-      if (entry.range.Contains(address))
-        visit(ListingAt(entry), *entry.attributes);
+    for (int32_t i = LastUpTo(address); i >= 0; i = entries_[i].parent) {
+      if (entries_[i].range().Contains(address))
+        visit(ListingAt(i), AttributesAt(i));
     }
   }
 
  private:
+  // Half the size that it would have with an AddressRange in it.
   struct Entry {
-    url::AddressRange range;
-    const RuleAttributes* attributes = nullptr;
-    int32_t parent = -1;  // The nearest earlier entry that contains this one.
-    uint32_t extra = 0;   // Where it is in `extras_`, if there is one.
+    url::AddressRange range() const { return {is_v6, bits, length}; }
+
+    absl::uint128 bits;
+    uint8_t length;
+    bool is_v6;
+    uint32_t attributes;
+    int32_t parent;  // The nearest earlier entry that contains this one, or -1.
+    uint32_t extra;  // Where it is in `extras_`, if there is one.
   };
 
-  rule::ListingView ListingAt(const Entry& entry) const;
+  // Equal parts of IPv4's space, and a last one for IPv6.
+  size_t PartOf(const url::AddressRange& range) const;
+  int32_t LastUpTo(const url::AddressRange& address) const;
 
   std::vector<Entry> entries_;
+  std::vector<int32_t>
+      directory_;  // The first entry of each part, and the end.
+  std::span<const RuleAttributes> attributes_;
   std::string extras_;
 };
 

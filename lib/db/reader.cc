@@ -1,5 +1,6 @@
 #include "db/reader.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/status.h"
@@ -49,14 +50,24 @@ absl::StatusOr<Reader::Shared> Reader::Preload(const Shared& reader) {
   return copy;
 }
 
-absl::Status Reader::ForEachListing(const ListingVisitor& visit) const {
-  if (patch_ == nullptr) return About(name_, base_->ForEachListing(visit));
-  URLSIEVE_TRY(
-      About(name_, base_->ForEachListing([&](rule::ListingView listing) {
-        if (Adopt(*base_, listing)) visit(listing);
-      })));
-  return additions_ ? About(name_, additions_->ForEachListing(visit))
-                    : absl::OkStatus();
+ListingStream Reader::Listings(absl::Status& status) const {
+  return patch_ == nullptr ? base_->Listings(status) : PatchedListings(status);
+}
+
+ListingStream Reader::PatchedListings(absl::Status& status) const {
+  for (rule::ListingView listing : base_->Listings(status)) {
+    if (Adopt(*base_, listing)) co_yield listing;
+  }
+  if (!status.ok() || additions_ == nullptr) co_return;
+  for (const rule::ListingView& listing : additions_->Listings(status))
+    co_yield listing;
+}
+
+absl::Status Reader::ForEachListing(
+    absl::FunctionRef<void(const rule::ListingView&)> visit) const {
+  absl::Status status;
+  std::ranges::for_each(Listings(status), visit);
+  return About(name_, status);
 }
 
 }  // namespace urlsieve::db

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "base/internal.h"
 #include "db/patch.h"
@@ -54,10 +55,17 @@ class URLSIEVE_INTERNAL Reader {
     return feed == other || info().feeds[other].section_of == feed;
   }
 
+  // Those of the base, and then of the additions. An error ends them early, and
+  // is left in `status` without the name.
+  ListingStream Listings(absl::Status& status) const;
+
   // A listing lasts until `visit` returns.
-  absl::Status ForEachListing(const ListingVisitor& visit) const;
+  absl::Status ForEachListing(
+      absl::FunctionRef<void(const rule::ListingView&)> visit) const;
 
  private:
+  ListingStream PatchedListings(absl::Status& status) const;
+
   Segment::Shared base_;
   std::string name_;
   std::shared_ptr<const Patch> patch_;  // If null, the rest is unused.

@@ -1,5 +1,7 @@
 #include "db/record.h"
 
+#include "url/percent.h"
+
 namespace urlsieve::db {
 
 uint16_t Terms::Pack() const {
@@ -82,13 +84,22 @@ Extra ExtraToStore(const rule::ListingView& listing) {
           listing.details};
 }
 
+std::string_view KeyOf(std::string_view text, std::string& buffer) {
+  if (!url::HasUpperCase(text)) return text;
+  url::FoldCase(buffer.assign(text));
+  return buffer;
+}
+
 bool ReadListing(const Record& record, std::string& buffer,
                  rule::ListingView& listing) {
   const Terms& terms = record.attributes->terms;
-  listing = {{record.text, terms.scope, terms.form},
-             terms.kind,
-             terms.important,
-             terms.hold};
+  // One by one: a copy of the whole would wait for each of these stores.
+  listing.rule.text = record.text;
+  listing.rule.scope = terms.scope;
+  listing.rule.form = terms.form;
+  listing.kind = terms.kind;
+  listing.important = terms.important;
+  listing.hold = terms.hold;
   if (terms.scope == rule::Scope::kRange) {
     ByteReader in(record.text);
     listing.rule = {{}, terms.scope, rule::Form::kLiteral, ReadRange(in)};

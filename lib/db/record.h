@@ -75,8 +75,11 @@ struct Extra {
 std::string_view TextToStore(const rule::Rule& rule, std::string& buffer);
 Extra ExtraToStore(const rule::ListingView& listing);
 
-// Sets `listing` to the record's, but for its feed. False if the record makes
-// no sense. The rule's text is in the record or in `buffer`.
+// The key of a record's text. It is in the text or in `buffer`.
+std::string_view KeyOf(std::string_view text, std::string& buffer);
+
+// Makes a new `listing` the record's, but for its feed. False if the record
+// makes no sense. The rule's text is in the record or in `buffer`.
 bool ReadListing(const Record& record, std::string& buffer,
                  rule::ListingView& listing);
 

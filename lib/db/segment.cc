@@ -10,6 +10,22 @@
 
 namespace urlsieve::db {
 
+std::strong_ordering OrderInFile(const rule::Rule& a, const rule::Rule& b) {
+  const auto section = [](const rule::Rule& rule) {
+    return rule.is_range() ? 0 : rule.is_siteless() ? 1 : 2;
+  };
+  if (section(a) != section(b)) return section(a) <=> section(b);
+  if (a.is_range()) return (b.range < a.range) <=> (a.range < b.range);
+  std::string buffer;
+  const std::string_view text_a = TextToStore(a, buffer);
+  const std::string_view text_b = TextToStore(b, buffer);
+  if (text_a == text_b) return std::strong_ordering::equal;
+  const auto place = [&](std::string_view text) {
+    return std::pair(PlacementHash(KeyOf(text, buffer), UINT32_MAX), text);
+  };
+  return place(text_a) <=> place(text_b);
+}
+
 absl::StatusOr<Segment::Shared> Segment::Open(std::unique_ptr<Storage> storage,
                                               std::string_view start) {
   std::shared_ptr<Segment> segment(new Segment(std::move(storage)));
@@ -20,6 +36,15 @@ absl::StatusOr<Segment::Shared> Segment::Open(std::unique_ptr<Storage> storage,
     URLSIEVE_TRY(segment->exact_rules_.Verify());
     segment->info_.memory_bytes += segment->info_.file_bytes;
   }
+  return segment;
+}
+
+absl::StatusOr<Segment::Shared> Segment::OpenWithFilter(
+    std::unique_ptr<Storage> storage, std::string filter) {
+  std::shared_ptr<Segment> segment(new Segment(std::move(storage)));
+  URLSIEVE_TRY(segment->Load());
+  URLSIEVE_ASSIGN(segment->keys_[static_cast<int>(Side::kThreat)]->filter,
+                  Filter::Deserialize(std::move(filter)));
   return segment;
 }
 
@@ -76,9 +101,9 @@ absl::Status Segment::Load() {
   URLSIEVE_TRY(exact_rules_.LoadIndex(section(kIndex)));
   pattern_bytes_ = std::move(section(kPatterns));
   URLSIEVE_TRY(LoadSide(Side::kThreat, std::move(section(kThreatFilter)),
-                        section(kThreatShapes)));
+                        std::move(section(kThreatShapes))));
   URLSIEVE_TRY(LoadSide(Side::kAllow, std::move(section(kAllowFilter)),
-                        section(kAllowShapes)));
+                        std::move(section(kAllowShapes))));
 
   info_.format_version = header_.version;
   info_.id = header_.id;
@@ -91,14 +116,15 @@ absl::Status Segment::Load() {
 }
 
 absl::Status Segment::LoadSide(Side side, std::string filter,
-                               std::string_view shapes) {
+                               std::string shapes) {
   PatternTable& patterns = patterns_[static_cast<int>(side)];
   URLSIEVE_ASSIGN(patterns,
                   PatternTable::Parse(pattern_bytes_, catalog_, side));
   info_.memory_bytes += patterns.memory_bytes();
 
   if (side == Side::kAllow && shapes.empty()) return absl::OkStatus();
-  URLSIEVE_ASSIGN(KeySet keys, KeySet::Parse(std::move(filter), shapes));
+  URLSIEVE_ASSIGN(KeySet keys,
+                  KeySet::Parse(std::move(filter), std::move(shapes)));
   if (side == Side::kAllow && keys.empty()) return absl::OkStatus();
   keys.has_patterns =
       std::ranges::any_of(catalog_.attributes, [side](const auto& attributes) {
@@ -109,27 +135,34 @@ absl::Status Segment::LoadSide(Side side, std::string filter,
   return absl::OkStatus();
 }
 
-absl::Status Segment::ForEachListing(const ListingVisitor& visit) const {
-  const auto visit_feeds = [&visit](rule::ListingView listing,
-                                    const RuleAttributes& attributes) {
-    for (const uint32_t feed : attributes.feeds) {
+ListingStream Segment::Listings(absl::Status& status) const {
+  for (size_t i = 0; i < ranges_.size(); ++i) {
+    rule::ListingView listing = ranges_.ListingAt(i);
+    for (const uint32_t feed : ranges_.AttributesAt(i).feeds) {
       listing.feed = feed;
-      visit(listing);
+      co_yield listing;
     }
-  };
-  ranges_.ForEach(visit_feeds);
+  }
   for (const PatternTable& table : patterns_) {
-    for (const auto& [listing, attributes] : table.entries()) {
-      visit_feeds(listing, *attributes);
+    for (auto [listing, attributes] : table.entries()) {
+      for (const uint32_t feed : attributes->feeds) {
+        listing.feed = feed;
+        co_yield listing;
+      }
     }
   }
   std::string buffer;
-  return exact_rules_.ForEach([&](const Record& record) {
+  for (const Record& record : exact_rules_.Records(status)) {
     rule::ListingView listing;
-    if (!ReadListing(record, buffer, listing)) return Damaged("exact rules");
-    visit_feeds(listing, *record.attributes);
-    return absl::OkStatus();
-  });
+    if (!ReadListing(record, buffer, listing)) {
+      status = Damaged("exact rules");
+      co_return;
+    }
+    for (const uint32_t feed : record.attributes->feeds) {
+      listing.feed = feed;
+      co_yield listing;
+    }
+  }
 }
 
 }  // namespace urlsieve::db

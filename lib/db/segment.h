@@ -2,7 +2,8 @@
 #define URLSIEVE_DB_SEGMENT_H_
 
 #include <array>
-#include <functional>
+#include <compare>
+#include <generator>
 #include <map>
 #include <memory>
 #include <optional>
@@ -21,7 +22,13 @@
 
 namespace urlsieve::db {
 
-using ListingVisitor = std::function<void(const rule::ListingView&)>;
+// Each lasts until the next.
+using ListingStream = std::generator<const rule::ListingView&>;
+
+// The order in which a segment gives its listings. Rules that are found by the
+// same text are equal.
+URLSIEVE_INTERNAL std::strong_ordering OrderInFile(const rule::Rule& a,
+                                                   const rule::Rule& b);
 
 // An open database file: all but its blocks, verified and in memory. Immutable.
 class Segment {
@@ -32,6 +39,10 @@ class Segment {
   // the file's first bytes, is not read again. Errors give the cause alone.
   URLSIEVE_INTERNAL static absl::StatusOr<Shared> Open(
       std::unique_ptr<Storage> storage, std::string_view start = {});
+
+  // For a file that has just been written, and another filter of its threats.
+  static absl::StatusOr<Shared> OpenWithFilter(std::unique_ptr<Storage> storage,
+                                               std::string filter);
 
   Segment(const Segment&) = delete;
 
@@ -51,8 +62,9 @@ class Segment {
     return patterns_[static_cast<int>(side)];
   }
 
-  // A listing lasts until `visit` returns.
-  absl::Status ForEachListing(const ListingVisitor& visit) const;
+  // Ranges, patterns that name no site, and then the rest, each in the order of
+  // the file. An error ends them early, and is left in `status`.
+  ListingStream Listings(absl::Status& status) const;
 
  private:
   using Sections = std::map<std::string_view, std::string>;  // By tag.
@@ -65,7 +77,7 @@ class Segment {
   absl::StatusOr<std::string> ReadVerified(const Extent& extent,
                                            std::string_view part) const;
   absl::StatusOr<Sections> ReadSections() const;
-  absl::Status LoadSide(Side side, std::string filter, std::string_view shapes);
+  absl::Status LoadSide(Side side, std::string filter, std::string shapes);
 
   std::unique_ptr<Storage> storage_;
   std::string_view start_;  // While it is being opened.

@@ -4,13 +4,12 @@
 #include <optional>
 #include <utility>
 
+#include "base/launch.h"
 #include "base/status.h"
 #include "db/block_writer.h"
 #include "db/feed_facts.h"
 #include "db/listing_merger.h"
-#include "db/reader.h"
 #include "db/rule_sorter.h"
-#include "url/percent.h"
 
 namespace urlsieve::db {
 namespace {
@@ -21,8 +20,6 @@ constexpr uint64_t kLeastAllowFilterBits = 128;
 constexpr size_t kSuffixSample = 20'000;
 // The records of one text are read together, as one block.
 constexpr size_t kMaxBytesOfOneText = 512 << 10;
-
-constexpr uint64_t kListingsThatRepayAThread = 20'000;
 
 using Listings = std::span<const PackedListing* const>;
 using Sections = std::vector<std::pair<SectionType, std::string>>;
@@ -75,13 +72,8 @@ bool HasKey(const Terms& terms) {
          terms.form < rule::Form::kSitelessPattern;
 }
 
-// The filters and the key shapes.
-absl::StatusOr<Sections> IndexKeys(const RuleSorter& sorter,
-                                   size_t threat_listings,
-                                   size_t allow_listings,
-                                   const FilterChoice& filter) {
-  KeySetBuilder threat_keys(threat_listings);
-  KeySetBuilder allow_keys(allow_listings);
+void GatherKeys(const RuleSorter& sorter, KeySetBuilder& threat_keys,
+                KeySetBuilder& allow_keys) {
   const auto add = [&](Listings listings) {
     bool has_key[2][2] = {};  // By side, and by whether it is an anchor.
     for (const PackedListing* listing : listings) {
@@ -95,12 +87,26 @@ absl::StatusOr<Sections> IndexKeys(const RuleSorter& sorter,
     }
   };
   sorter.ForEachPart([&add](Listings part) { ForEachText(part, add); });
+}
+
+// The filters and the key shapes.
+absl::StatusOr<Sections> IndexKeys(const RuleSorter& sorter,
+                                   size_t threat_listings,
+                                   size_t allow_listings,
+                                   const FilterChoice& filter) {
+  // Whoever sizes the filter has chosen how much memory the keys may take.
+  KeySetBuilder threat_keys(
+      threat_listings, filter.bits == 0 ? Detail::kDetailed : Detail::kPlain);
+  KeySetBuilder allow_keys(allow_listings, Detail::kPlain);
+  GatherKeys(sorter, threat_keys, allow_keys);
 
   Sections sections;
+  std::future<std::string> shapes = std::async(
+      LaunchFor(threat_listings), &KeySetBuilder::BuildShapes, &threat_keys);
   URLSIEVE_ASSIGN(std::string bits,
                   threat_keys.BuildFilter(filter, kDefaultFilterBits));
   sections.emplace_back(kThreatFilter, std::move(bits));
-  sections.emplace_back(kThreatShapes, threat_keys.BuildShapes());
+  sections.emplace_back(kThreatShapes, shapes.get());
   if (!allow_keys.empty()) {
     URLSIEVE_ASSIGN(bits, allow_keys.BuildFilter({}, kLeastAllowFilterBits));
     sections.emplace_back(kAllowFilter, std::move(bits));
@@ -231,15 +237,11 @@ absl::Status Writer::Add(const rule::ListingView& listing) {
                     listing.important, listing.hold, !extra.empty()};
   if (terms.side() == Side::kAllow) ++state_->allow_listings;
   const std::string_view text = TextToStore(rule, state_->text);
-  std::string_view key = text;
-  if (!rule.is_range() && url::HasUpperCase(key)) {
-    url::FoldCase(state_->key.assign(key));
-    key = state_->key;
-  }
   // Ranges are stored in the order of their addresses, not in blocks.
-  const uint32_t place = rule.is_range()
-                             ? static_cast<uint32_t>(rule.range.bits >> 96)
-                             : PlacementHash(key, state_->header.hash_mask);
+  const uint32_t place =
+      rule.is_range()
+          ? static_cast<uint32_t>(rule.range.bits >> 96)
+          : PlacementHash(KeyOf(text, state_->key), state_->header.hash_mask);
   state_->last_added =
       &state_->sorter.Add(place, listing.feed, terms.Pack(), text, extra);
   return absl::OkStatus();
@@ -251,13 +253,17 @@ void Writer::Remove(PackedListing* listing) {
   listing->feed = PackedListing::kRemoved;
 }
 
+KeySetBuilder Writer::ThreatKeys() const {
+  KeySetBuilder threat_keys(state_->listings, Detail::kPlain);
+  KeySetBuilder allow_keys(state_->allow_listings, Detail::kPlain);
+  GatherKeys(state_->sorter, threat_keys, allow_keys);
+  return threat_keys;
+}
+
 absl::StatusOr<Image> Writer::Finish(const FilterChoice& filter) && {
   const std::unique_ptr<State> state = std::move(state_);
   std::future<absl::StatusOr<Sections>> keys = std::async(
-      state->listings < kListingsThatRepayAThread
-          ? std::launch::deferred
-          : std::launch::deferred | std::launch::async,
-      IndexKeys, std::cref(state->sorter),
+      LaunchFor(state->listings), IndexKeys, std::cref(state->sorter),
       state->listings - state->allow_listings, state->allow_listings, filter);
   Assembler assembler(std::move(state->info));
   state->sorter.ForEachPart([&](Listings part) { assembler.AddPart(part); });
@@ -268,24 +274,6 @@ absl::StatusOr<Segment::Shared> FinishInMemory(Writer&& writer,
                                                const FilterChoice& filter) {
   URLSIEVE_ASSIGN(const Image image, std::move(writer).Finish(filter));
   return Segment::Open(MemoryStorage(image.Joined()));
-}
-
-absl::StatusOr<Database> WithFilter(const Database& database,
-                                    const FilterChoice& filter) {
-  Writer writer;
-  writer.info().public_suffix_list = database.info().public_suffix_list;
-  for (FeedInfo feed : database.info().feeds) {
-    feed.rules = feed.unique_rules = feed.held_back = 0;
-    writer.info().feeds.push_back(std::move(feed));
-  }
-  absl::Status added;
-  URLSIEVE_TRY(Access::ReaderOf(database)->ForEachListing(
-      [&](const rule::ListingView& listing) {
-        added.Update(writer.Add(listing));
-      }));
-  URLSIEVE_TRY(added);
-  URLSIEVE_ASSIGN(const Image image, std::move(writer).Finish(filter));
-  return Database::FromBytes(image.Joined());
 }
 
 }  // namespace urlsieve::db

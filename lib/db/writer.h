@@ -47,6 +47,9 @@ class URLSIEVE_INTERNAL Writer {
   // Takes it out again.
   static void Remove(PackedListing* listing);
 
+  // The keys of the rules that block or log, until Finish().
+  KeySetBuilder ThreatKeys() const;
+
   // Fails if the patterns are past a limit.
   absl::StatusOr<Image> Finish(const FilterChoice& filter) &&;
 
@@ -62,10 +65,6 @@ inline FilterChoice SmallFilter(size_t rules) {
 
 absl::StatusOr<Segment::Shared> FinishInMemory(Writer&& writer,
                                                const FilterChoice& filter);
-
-// The same listings behind another filter, in the present format and in memory.
-URLSIEVE_INTERNAL absl::StatusOr<Database> WithFilter(
-    const Database& database, const FilterChoice& filter);
 
 }  // namespace urlsieve::db
 

@@ -5,7 +5,7 @@
 
 #include "base/no_throw.h"
 #include "base/status.h"
-#include "db/writer.h"
+#include "db/rebuild.h"
 #include "fleet/delta.h"
 #include "fleet/release.h"
 #include "fleet/retirement.h"

@@ -3,6 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "base/words.h"
 #include "url/defang.h"
+#include "url/percent.h"
 
 namespace urlsieve::rule {
 
@@ -22,6 +23,7 @@ bool Rule::IsWholeHost() const {
 }
 
 bool Rule::IsCaseSensitive() const {
+  if (!url::HasUpperCase(text)) return false;
   for (size_t i = 0; i < text.size(); i += text[i] == '%' ? 3 : 1) {
     if (absl::ascii_isupper(text[i])) return true;
   }

@@ -7,6 +7,5 @@ target_sources(
           matcher.cc
           per_thread.cc
           precedence.cc
-          recent_hosts.cc
           snapshot.cc
           watch_list.cc)

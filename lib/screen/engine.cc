@@ -44,32 +44,15 @@ void SetUnfinished(Result& result, const absl::Status& cause) noexcept {
 }
 
 Engine::Engine(Rules rules, std::function<void()> on_replaced)
-    : owned_(std::make_unique<Snapshot>(std::move(rules), 1)),
+    : owned_(std::make_unique<Snapshot>(std::move(rules))),
       current_(owned_.get()),
       on_replaced_(std::move(on_replaced)) {}
 
 [[gnu::always_inline]] inline bool Engine::Clears(std::string_view url,
                                                   ThreadState& thread) {
-  using Answer = RecentHosts::Answer;
-  // Recent hosts are the thread's own, so they need no pin.
-  const uint64_t serial = serial_.load();
-  const bool asks_recent = thread.buffers.recent_hosts_serial == serial;
-  const Answer answer =
-      asks_recent ? thread.buffers.recent_hosts->Recall(url) : Answer::kUnknown;
-  if (answer == Answer::kNotCleared) return false;
-  if (answer == Answer::kCleared && !thread.buffers.has_siteless_patterns)
-    return true;
-
   const Pin pin(current_, thread);
-  RecentHosts& recent = pin.recent_hosts();
-  const bool is_same = asks_recent && pin->serial == serial;
-  if (answer == Answer::kUnknown || !is_same) {
-    const bool cleared = pin->fast_path && pin->fast_path->Clears(url);
-    if (is_same) recent.Keep(0, cleared);
-    if (!cleared) return false;
-  }
-  return !thread.buffers.has_siteless_patterns ||
-         PassesPatterns(*pin, url, thread);
+  return pin->fast_path && pin->fast_path->Clears(url) &&
+         (pin->siteless_patterns.empty() || PassesPatterns(*pin, url, thread));
 }
 
 void Engine::GiveUp(std::span<Result> results,
@@ -143,29 +126,20 @@ void Engine::CheckBatch(std::span<const std::string_view> urls,
 void Engine::Sift(std::span<const std::string_view> urls,
                   std::span<Result> results, ThreadState& thread) {
   const Pin pin(current_, thread);
-  RecentHosts& recent = pin.recent_hosts();
-  RecentHosts::Places unknown;
-  RecentHosts::Places left;
-  recent.Recall(urls, results.size(), unknown, left);
-  std::array<bool, FastPath::kBatchSize> cleared{};
+  FastPath::Places left;
   if (pin->fast_path) {
-    pin->fast_path->Clear(urls.data(), unknown.all(), cleared.data());
+    left = pin->fast_path->Sift(urls, results.size());
+  } else {
+    left.set();
   }
-  for (size_t i = 0; i < unknown.size; ++i) {
-    recent.Keep(unknown.items[i], cleared[i]);
-    left.AddIf(!cleared[i], unknown.items[i]);
-  }
-  if (thread.buffers.has_siteless_patterns) {
-    std::array<bool, FastPath::kBatchSize> is_left{};
-    for (const size_t i : left.all()) is_left[i] = true;
+  if (!pin->siteless_patterns.empty()) {
     for (size_t i = 0; i < results.size(); ++i) {
-      if (!is_left[i] && !PassesPatterns(*pin, urls[i], thread)) {
-        left.AddIf(true, i);
-      }
+      if (!left[i] && !PassesPatterns(*pin, urls[i], thread)) left.set(i);
     }
   }
   // Results from an earlier call keep their buffers if the matcher gets them.
-  for (const size_t i : left.all()) {
+  for (size_t i = left._Find_first(); i < results.size();
+       i = left._Find_next(i)) {
     results[i].verdict = Verdict::kClean;
     thread.buffers.pending.push_back({urls[i], &results[i]});
   }
@@ -229,9 +203,7 @@ void Engine::Change(const std::function<void(Rules&)>& edit) {
     const std::lock_guard lock(change_mutex_);
     Rules next = owned_->rules;
     edit(next);
-    old = std::exchange(owned_, std::make_unique<Snapshot>(std::move(next),
-                                                           owned_->serial + 1));
-    serial_.store(owned_->serial);
+    old = std::exchange(owned_, std::make_unique<Snapshot>(std::move(next)));
     current_.store(owned_.get());
     has_gaps_ = !owned_->rules.gaps.empty();
   }

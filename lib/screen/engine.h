@@ -51,7 +51,6 @@ class Engine {
   std::mutex change_mutex_;
   std::unique_ptr<const Snapshot> owned_;
   std::atomic<const Snapshot*> current_;
-  std::atomic<uint64_t> serial_ = owned_->serial;
   std::atomic<bool> has_gaps_ = !owned_->rules.gaps.empty();
   PerThread<ThreadState> threads_;
   std::atomic<uint64_t> given_up_ = 0;  // URLs that no thread has counted.

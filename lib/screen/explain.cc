@@ -30,7 +30,7 @@ std::vector<Explanation::Key> ExplainKeys(url::Url& url,
     if (std::any_of(keys.begin(), keys.begin() + i, same)) continue;
     const Answer answer =
         i < asked
-            ? AnswerOf(key.skips_filter || set.filter->MayContain(key.folded))
+            ? AnswerOf(key.passes.value_or(set.filter->MayContain(key.folded)))
             : Answer::kNoSuchShape;
     ranked.push_back(
         {rule::SpecificityOf({key.folded}), {std::string(key.folded), answer}});

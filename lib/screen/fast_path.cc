@@ -5,6 +5,8 @@
 
 #include <utility>
 
+#include "base/words.h"
+#include "screen/key_tails.h"
 #include "urlsieve/url.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -21,146 +23,198 @@ namespace {
 
 namespace quick = url::HWY_NAMESPACE;
 
+using Places = FastPath::Places;
+
 constexpr size_t kBatchSize = FastPath::kBatchSize;
+constexpr size_t kPrefetchDistance = 16;
 
 HWY_INLINE uint64_t Bit(size_t index) { return uint64_t{1} << index; }
-
-HWY_INLINE size_t HighestBit(uint64_t bits) {
-  return 63 - __builtin_clzll(bits);
-}
 
 // A walk from the last two labels of a host towards the whole of it. It has no
 // constructor, so that an array of them costs nothing to make.
 struct Descent {
   // False if the URL is not for the fast path to judge.
-  HWY_INLINE bool Start(const FastPath& fast_path, std::string_view url,
-                        const quick::ByteBits& bits) {
-    const url::QuickHost host = quick::FindHost(url, bits);
-    if (!host.found() || host.numeric || url.size() > kMaxUrlBytes)
-        [[unlikely]] {
+  HWY_INLINE bool Start(const FastPath& fast_path, std::string_view url) {
+    const url::QuickHost host = quick::FindHost(url, quick::ClassifyHost(url));
+    if (!host.found() || host.numeric) [[unlikely]]
+      return false;
+    if (url.size() > kMaxUrlBytes ||
+        fast_path.watched.top_level.MayContain(
+            {url.data(), host.end}, host.end - host.last_label)) [[unlikely]] {
       return false;
     }
-    const size_t last_label = HighestBit(host.dots) + 1;
-    text = url.data();
-    end = host.end;
-    labels_left = (host.dots << 1 | Bit(host.begin)) ^ Bit(last_label);
-    hash = db::HostHash();
-    return !fast_path.watched.top_level.MayContain({text, end},
-                                                   end - last_label);
+    *this = {host.labels ^ Bit(host.last_label),
+             db::HostHash(),
+             url.data() + host.end,
+             static_cast<uint8_t>(host.end),
+             static_cast<uint8_t>(host.tail),
+             0};
+    Step();
+    return true;
   }
 
-  // Takes one more label, and returns the name so far.
-  HWY_INLINE std::string_view Step() {
-    const size_t begin = HighestBit(labels_left);
+  // Takes one more label.
+  HWY_INLINE void Step() {
+    const size_t begin = quick::HighestBit(labels_left);
     labels_left ^= Bit(begin);
-    const std::string_view name(text + begin, end - begin);
-    hash = hash.Then(name);
-    return name;
+    const size_t name_size = end - begin;
+    size = name_size;
+    hash = hash.Then({host_end - name_size, name_size});
   }
 
-  struct Marks {
-    bool needs_matcher;
-    bool goes_on;
-  };
-  HWY_INLINE Marks Look(const FastPath& fast_path) const {
-    const db::Mark subdomains = hash.subdomains_mark();
-    const uint64_t listed = fast_path.hosts.WordOf(subdomains);
-    const uint64_t watched = fast_path.watched.hosts.WordOf(subdomains);
-    const auto has = [&](uint64_t bits) {
-      return std::min(bits & ~listed, bits & ~watched) == 0;
-    };
-    return {has(hash.paths_mark().bits()),
-            static_cast<bool>(has(subdomains.bits()) & (labels_left != 0))};
-  }
+  HWY_INLINE std::string_view name() const { return {host_end - size, size}; }
 
-  const char* text;
-  uint64_t labels_left;  // Bit i is set if one starts at text[i].
+  uint64_t labels_left;  // Bit i is set if one starts at byte i of the URL.
   db::HostHash hash;
-  size_t end;
+  const char* host_end;
+  uint8_t end;
+  uint8_t tail;
+  uint8_t size;  // Of the name so far.
 };
+
+HWY_INLINE db::NameMarks Look(const FastPath& fast_path, db::HostHash name) {
+  return fast_path.keys.hosts.Look(name, fast_path.watched.hosts.WordOf(name));
+}
+
+// Whether `tail` is canonical, and no rule and no watched path on `name` can
+// cover it.
+HWY_NOINLINE bool ClearsPath(const FastPath& fast_path, db::HostHash name,
+                             size_t name_size, std::string_view tail) {
+  const size_t path_size = quick::CanonicalLength<quick::Part::kPath>(tail);
+  const std::string_view path = WithoutLastSlash(tail.substr(0, path_size));
+  std::string_view rest = tail.substr(path_size);
+  if (!rest.empty() && rest[0] != '?' && rest[0] != '#') return false;
+
+  if (fast_path.watched.MayHave(name, path)) return false;
+  const KeyGuide guide(&fast_path.keys);
+  if (!guide.Has(name.paths_mark())) return true;
+  bool clears = !guide.MayHaveAnchors(name);
+  const auto get_query = [&]() HWY_ATTR -> std::string_view {
+    if (!ConsumePrefix(rest, "?")) return {};
+    const size_t size = quick::CanonicalLength<quick::Part::kQuery>(rest);
+    clears &= size == rest.size() || rest[size] == '#';
+    return rest.substr(0, size);
+  };
+  guide.ForEachTail(name, name_size, path, get_query, [&](const KeyTail& key) {
+    clears &= !guide.MayHave(name, key);
+  });
+  return clears;
+}
 
 bool ClearsOne(const FastPath& fast_path, std::string_view url) {
   Descent descent;
-  if (!descent.Start(fast_path, url, quick::ClassifyHost(url))) {
-    return false;
-  }
-  // The filter is slow to answer, so nothing waits for it until the end.
-  bool passed = false;
+  if (!descent.Start(fast_path, url)) return false;
   while (true) {
-    const std::string_view name = descent.Step();
-    const Descent::Marks marks = descent.Look(fast_path);
-    passed |= fast_path.filter.MayContain(name);
-    if (marks.needs_matcher) return false;
-    if (!marks.goes_on) return !passed;
+    const db::NameMarks marks = Look(fast_path, descent.hash);
+    if (marks.is_key && fast_path.keys.filter->MayContain(descent.name()))
+      return false;
+    if (marks.has_paths && !ClearsPath(fast_path, descent.hash, descent.size,
+                                       url.substr(descent.tail)))
+      return false;
+    if (!marks.has_subdomains || descent.labels_left == 0) return true;
+    descent.Step();
   }
 }
 
-// Names that wait for the filter, which is fastest when it is given many.
-class Questions {
+// Each stage is a loop of its own, so that the words of the host map arrive
+// while other URLs are worked on.
+class Batch {
  public:
-  Questions(const Filter& filter, bool* cleared)
-      : filter_(filter), cleared_(cleared) {}
+  Batch(const FastPath& fast_path, std::span<const std::string_view> urls)
+      : fast_path_(fast_path), urls_(urls) {}
 
-  HWY_INLINE void MakeRoom(size_t count) {
-    if (size_ + count > kBatchSize) Ask();
-  }
-  HWY_INLINE void Add(std::string_view name, uint32_t owner) {
-    names_[size_] = name;
-    owners_[size_++] = owner;
-  }
-
-  HWY_INLINE void Ask() {
-    const size_t count = std::exchange(size_, 0);
-    bool passed[kBatchSize];
-    filter_.MayContainBatch({names_, count}, {passed, count});
-    for (size_t i = 0; i < count; ++i) cleared_[owners_[i]] &= !passed[i];
+  Places Sift(size_t count) {
+    count = DropUnmarked(Start(count));
+    while (count > 0) count = Follow(count);
+    return left_;
   }
 
  private:
-  const Filter& filter_;
-  bool* cleared_;
-  size_t size_ = 0;
-  union {  // Leaves them unset: clearing would cost a small batch dearly.
-    std::string_view names_[kBatchSize];
-  };
-  uint16_t owners_[kBatchSize];
+  // Each stage returns how many places it leaves in `walking_`.
+
+  HWY_NOINLINE size_t Start(size_t count) {
+    const FastPath& fast_path = fast_path_;
+    const std::string_view* url = urls_.data();
+    const std::string_view* const last_with_ahead =
+        url + urls_.size() - std::min(urls_.size(), kPrefetchDistance);
+    for (Descent& descent : std::span(descents_, count)) {
+      if (url < last_with_ahead) {
+        __builtin_prefetch(url[kPrefetchDistance].data());
+        __builtin_prefetch(url[kPrefetchDistance].data() + 63);
+      }
+      if (!descent.Start(fast_path, *url++)) [[unlikely]] {
+        left_[&descent - descents_] = true;
+        descent = {};
+      }
+      fast_path.keys.hosts.Prefetch(descent.hash);
+    }
+    return count;
+  }
+
+  HWY_NOINLINE size_t DropUnmarked(size_t count) {
+    const FastPath& fast_path = fast_path_;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; ++i) {
+      const auto [is_key, has_paths, has_subdomains] =
+          Look(fast_path, descents_[i].hash);
+      walking_[kept] = i;
+      kept += is_key | has_paths | has_subdomains;
+    }
+    return kept;
+  }
+
+  HWY_NOINLINE size_t Follow(size_t count) {
+    const FastPath& fast_path = fast_path_;
+    uint16_t keys[kBatchSize];
+    uint16_t paths[kBatchSize];
+    size_t kept = 0, key_count = 0, path_count = 0;
+    for (const size_t i : std::span(walking_, count)) {
+      const auto [is_key, has_paths, has_subdomains] =
+          Look(fast_path, descents_[i].hash);
+      walking_[kept] = keys[key_count] = paths[path_count] = i;
+      kept += has_subdomains & (descents_[i].labels_left != 0);
+      key_count += is_key;
+      path_count += has_paths;
+    }
+    if (key_count > 0) AskFilter({keys, key_count});
+    for (const size_t i : std::span(paths, path_count)) {
+      if (!ClearsPath(fast_path, descents_[i].hash, descents_[i].size,
+                      urls_[i].substr(descents_[i].tail)))
+        left_[i] = true;
+    }
+    for (const size_t i : std::span(walking_, kept)) {
+      descents_[i].Step();
+      fast_path.keys.hosts.Prefetch(descents_[i].hash);
+    }
+    return kept;
+  }
+
+  HWY_INLINE void AskFilter(std::span<const uint16_t> places) {
+    union Names {
+      Names() {
+      }  // Leaves them unset: clearing would cost a small batch dearly.
+      std::string_view all[kBatchSize];
+    } names;
+    for (size_t i = 0; i < places.size(); ++i)
+      names.all[i] = descents_[places[i]].name();
+    bool passed[kBatchSize];
+    fast_path_.keys.filter->MayContainBatch({names.all, places.size()},
+                                            {passed, places.size()});
+    for (size_t i = 0; i < places.size(); ++i) {
+      if (passed[i]) left_[places[i]] = true;
+    }
+  }
+
+  const FastPath& fast_path_;
+  std::span<const std::string_view> urls_;
+  Places left_;
+  Descent descents_[kBatchSize];
+  uint16_t walking_[kBatchSize];
 };
 
-// Each stage is a loop of its own: a short chain of steps that wait for each
-// other lets the CPU work on several URLs at once.
-void ClearMany(const FastPath& fast_path, const std::string_view* urls,
-               std::span<const uint16_t> places, bool* __restrict cleared) {
-  quick::ByteBits bits[kBatchSize];
-  for (size_t i = 0; i < places.size(); ++i) {
-    bits[i] = quick::ClassifyHost(urls[places[i]]);
-  }
-
-  Descent descents[kBatchSize];
-  uint16_t walking[kBatchSize];
-  size_t count = 0;
-  for (size_t i = 0; i < places.size(); ++i) {
-    cleared[i] = descents[i].Start(fast_path, urls[places[i]], bits[i]);
-    if (cleared[i]) [[likely]] {
-      walking[count++] = i;
-    }
-  }
-
-  Questions questions(fast_path.filter, cleared);
-  while (count > 0) {
-    questions.MakeRoom(count);
-    for (const size_t i : std::span(walking, count)) {
-      questions.Add(descents[i].Step(), i);
-      __builtin_prefetch(
-          &fast_path.hosts.WordOf(descents[i].hash.subdomains_mark()));
-    }
-    for (const size_t i : std::span(walking, std::exchange(count, 0))) {
-      const Descent::Marks marks = descents[i].Look(fast_path);
-      cleared[i] &= !marks.needs_matcher;
-      walking[count] = i;
-      count += marks.goes_on;
-    }
-  }
-  questions.Ask();
+Places SiftMany(const FastPath& fast_path,
+                std::span<const std::string_view> urls, size_t count) {
+  return Batch(fast_path, urls).Sift(count);
 }
 
 }  // namespace
@@ -171,20 +225,19 @@ HWY_AFTER_NAMESPACE();
 namespace urlsieve::screen {
 
 HWY_EXPORT(ClearsOne);
-HWY_EXPORT(ClearMany);
+HWY_EXPORT(SiftMany);
 
-FastPath::FastPath(const db::KeySet& keys, WatchList watched_in)
-    : filter(*keys.filter), hosts(keys.hosts), watched(std::move(watched_in)) {
+FastPath::FastPath(const db::KeySet& keys_in, WatchList watched_in)
+    : keys(keys_in), watched(std::move(watched_in)) {
   for (const auto& [name, is_key] : keys.top_level) watched.top_level.Add(name);
+  // The first call has Highway choose its target.
+  HWY_DYNAMIC_DISPATCH(ClearsOne)(*this, "");
+  clears_one = &HWY_DYNAMIC_DISPATCH(ClearsOne);
 }
 
-bool FastPath::Clears(std::string_view url) const {
-  return HWY_DYNAMIC_DISPATCH(ClearsOne)(*this, url);
-}
-
-void FastPath::Clear(const std::string_view* urls,
-                     std::span<const uint16_t> places, bool* cleared) const {
-  HWY_DYNAMIC_DISPATCH(ClearMany)(*this, urls, places, cleared);
+FastPath::Places FastPath::Sift(std::span<const std::string_view> urls,
+                                size_t count) const {
+  return HWY_DYNAMIC_DISPATCH(SiftMany)(*this, urls, count);
 }
 
 }  // namespace urlsieve::screen

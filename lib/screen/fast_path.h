@@ -3,7 +3,7 @@
 #ifndef URLSIEVE_SCREEN_FAST_PATH_H_
 #define URLSIEVE_SCREEN_FAST_PATH_H_
 
-#include <cstdint>
+#include <bitset>
 #include <span>
 #include <string_view>
 
@@ -14,20 +14,21 @@
 namespace urlsieve::screen {
 
 struct FastPath {
-  static constexpr size_t kBatchSize = 512;
+  static constexpr size_t kBatchSize = 256;
+  using Places = std::bitset<kBatchSize>;
 
   // `keys` must outlive the fast path.
   FastPath(const db::KeySet& keys, WatchList watched);
 
-  bool Clears(std::string_view url) const;
+  bool Clears(std::string_view url) const { return clears_one(*this, url); }
 
-  // Sets cleared[i] for the URL at each of `places`: kBatchSize at most.
-  void Clear(const std::string_view* urls, std::span<const uint16_t> places,
-             bool* cleared) const;
+  // Which of the first `count` URLs it does not clear: kBatchSize at most.
+  // Starts to bring later URLs into the cache.
+  Places Sift(std::span<const std::string_view> urls, size_t count) const;
 
-  const Filter& filter;
-  const db::HostMap& hosts;
+  const db::KeySet& keys;
   WatchList watched;
+  bool (*clears_one)(const FastPath&, std::string_view);  // For this CPU.
 };
 
 }  // namespace urlsieve::screen

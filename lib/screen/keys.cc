@@ -2,17 +2,12 @@
 
 #include <algorithm>
 
+#include "screen/key_tails.h"
 #include "url/host.h"
 #include "url/percent.h"
 
 namespace urlsieve::screen {
 namespace {
-
-constexpr size_t kLongestUnguidedKey = 512;
-
-std::string_view WithoutLastSlash(std::string_view path) {
-  return path.substr(0, path.size() - (path.ends_with('/') ? 1 : 0));
-}
 
 class KeyLister {
  public:
@@ -20,10 +15,11 @@ class KeyLister {
             std::vector<Key>& keys)
       : url_(url),
         set_(set),
+        guide_(set),
         pool_(pool),
         keys_(keys),
         host_(pool.Next().assign(url.host())),
-        longest_(set != nullptr ? set->longest_key : kLongestUnguidedKey) {}
+        longest_(guide_.longest_key()) {}
 
   void List() {
     if (url::IsAddress(host_)) {
@@ -38,10 +34,8 @@ class KeyLister {
       if (name.size() > longest_) break;
       hash = hash.Then(name);
       // An address has no subdomains, though a name can end like one.
-      if (!url::IsAddress(name)) {
-        AddName({start, hash});
-      }
-      if (!Has(hash.subdomains_mark())) break;
+      if (!url::IsAddress(name)) AddName({start, hash});
+      if (!guide_.Look(hash).has_subdomains) break;
     }
   }
 
@@ -64,10 +58,6 @@ class KeyLister {
     Spelling* spellings;
   };
 
-  bool Has(db::Mark mark) const {
-    return set_ == nullptr || set_->hosts.Has(mark);
-  }
-
   void AddTopLevelName(size_t start) {
     const std::string_view label = host_.substr(start);
     if (set_ == nullptr ||
@@ -77,21 +67,24 @@ class KeyLister {
     const auto found = set_->top_level.find(label);
     if (found == set_->top_level.end()) return;
     const Name name{start, db::HostHash().Then(label)};
-    if (found->second) AddBareKey(name).skips_filter = true;
-    if (Has(name.hash.paths_mark())) AddPaths(name);
+    if (found->second) AddBareKey(name).passes = true;
+    if (guide_.Has(name.hash.paths_mark())) AddPaths(name);
   }
 
   void AddName(const Name& name) {
     const size_t size = host_.size() - name.start;
-    if (size <= db::kLongestPlainName || Has(name.hash.size_mark(size))) {
-      AddBareKey(name);
+    const db::NameMarks marks = guide_.Look(name.hash);
+    if (size <= db::kLongestPlainName ||
+        guide_.Has(name.hash.size_mark(size))) {
+      Key& key = AddBareKey(name);
+      if (!marks.is_key) key.passes = false;
     }
-    if (Has(name.hash.paths_mark())) AddPaths(name);
+    if (marks.has_paths) AddPaths(name);
   }
 
   Key& AddBareKey(const Name& name) {
     const std::string_view text = host_.substr(name.start);
-    return keys_.emplace_back(Key{text, text});
+    return keys_.emplace_back(text, text);
   }
 
   void AddPaths(const Name& name) {
@@ -102,29 +95,14 @@ class KeyLister {
   }
 
   void AddPath(const Name& name, const Path& path) {
-    const size_t name_size = host_.size() - name.start;
-    const size_t path_size = path.text.size();
-    // False once keys have grown longer than any rule.
-    const auto add = [&](size_t tail_size) {
-      if (name_size + tail_size > longest_) return false;
-      if (Has(name.hash.size_mark(name_size + tail_size))) {
-        AddSlice(name, path, tail_size);
-      }
-      return true;
-    };
-    if (set_ != nullptr && set_->has_patterns &&
-        Has(name.hash.anchors_mark())) {
-      AddAnchors(name, path);
-    }
-    for (size_t end = 0; end < path_size;) {
-      end = std::min(path.text.find('/', end + 1), path_size);
-      if (!add(end)) return;
-    }
-    if (!Has(name.hash.query_mark(path_size))) return;
-    const std::string_view query = url_.query().value_or("");
-    for (size_t end = 0; add(path_size + 1 + end) && end < query.size();) {
-      end = std::min(query.find('&', end + 1), query.size());
-    }
+    if (guide_.MayHaveAnchors(name.hash)) AddAnchors(name, path);
+    guide_.ForEachTail(
+        name.hash, host_.size() - name.start, path.text,
+        [&] { return url_.query().value_or(""); },
+        [&](const KeyTail& tail) {
+          Key& key = AddSlice(name, path, tail.size());
+          if (!guide_.MayHave(name.hash, tail)) key.passes = false;
+        });
   }
 
   // A pattern's anchor may end at any byte.
@@ -134,17 +112,17 @@ class KeyLister {
         path.text.size() + (url_.query() ? 1 + url_.query()->size() : 0);
     const size_t most = std::min(name_size + tail_size, longest_);
     for (size_t size = name_size + 1; size <= most; ++size) {
-      if (Has(name.hash.anchor_mark(size)))
+      if (guide_.Has(name.hash.anchor_mark(size)))
         AddSlice(name, path, size - name_size);
     }
   }
 
-  void AddSlice(const Name& name, const Path& path, size_t tail_size) {
+  Key& AddSlice(const Name& name, const Path& path, size_t tail_size) {
     const Spelling& spelling = Spell(path, tail_size > path.text.size());
     const size_t size = host_.size() - name.start + tail_size;
-    keys_.push_back(
-        {std::string_view(*spelling.text).substr(name.start, size),
-         std::string_view(*spelling.folded).substr(name.start, size)});
+    return keys_.emplace_back(
+        std::string_view(*spelling.text).substr(name.start, size),
+        std::string_view(*spelling.folded).substr(name.start, size));
   }
 
   const Spelling& Spell(const Path& path, bool with_query) {
@@ -166,6 +144,7 @@ class KeyLister {
 
   url::Url& url_;
   const db::KeySet* set_;
+  KeyGuide guide_;
   TextPool& pool_;
   std::vector<Key>& keys_;
   std::string_view host_;

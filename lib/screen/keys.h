@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,9 +15,10 @@
 namespace urlsieve::screen {
 
 struct Key {
-  std::string_view text;      // As the URL spells it.
-  std::string_view folded;    // As the filter knows it.
-  bool skips_filter = false;  // See db::TopLevelNames.
+  std::string_view text;    // As the URL spells it.
+  std::string_view folded;  // As the filter knows it.
+  // Whether it may be in the set, where that is known without the filter.
+  std::optional<bool> passes = {};
 };
 
 // Strings whose buffers are used again after Clear().

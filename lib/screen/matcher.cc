@@ -67,7 +67,7 @@ void Matcher::Run(const Snapshot& snapshot, std::span<const Request> requests,
   pool_.Clear();
 
   for (uint32_t i = 0; i < requests.size(); ++i) {
-    links_.push_back({requests[i].url, i});
+    links_.emplace_back(requests[i].url, i);
   }
   for (uint32_t link = 0; link < links_.size(); ++link) Visit(link);
   for (Layer& layer : layers_) Confirm(layer, Side::kThreat);
@@ -191,15 +191,17 @@ void Matcher::Search(uint32_t link, Layer& layer, Side side,
 void Matcher::Confirm(Layer& layer, Side side) {
   if (layer.keys.empty()) return;
   filter_keys_.clear();
-  for (const Key& key : layer.keys) filter_keys_.push_back(key.folded);
+  for (const Key& key : layer.keys) {
+    if (!key.passes) filter_keys_.push_back(key.folded);
+  }
   absl::FixedArray<bool, 1024> passed(filter_keys_.size());
   layer.segment->keys(side)->filter->MayContainBatch(filter_keys_, passed);
 
   lookups_.clear();
   lookup_keys_.clear();
-  for (size_t i = 0; i < layer.keys.size(); ++i) {
+  for (size_t i = 0, asked = 0; i < layer.keys.size(); ++i) {
     const Key& key = layer.keys[i];
-    if (!passed[i] && !key.skips_filter) continue;
+    if (!(key.passes ? *key.passes : passed[asked++])) continue;
     // A rule in lower case matches any spelling, and any other only its own.
     lookups_.emplace_back(key.folded, key.folded);
     if (key.text.data() != key.folded.data() && key.text != key.folded) {

@@ -2,25 +2,22 @@
 
 namespace urlsieve::screen {
 
-Snapshot::Snapshot(Rules rules_in, uint64_t serial_in)
-    : rules(std::move(rules_in)), serial(serial_in) {
+Snapshot::Snapshot(Rules rules_in) : rules(std::move(rules_in)) {
   if (rules.database == nullptr || !rules.gaps.empty()) return;
   WatchList::Builder watched;
-  bool is_watched = true;
-  for (const std::string& domain : url::WrapperDomains(rules.wrappers))
-    watched.Add(domain);
-  const auto watch = [&watched](const db::Record& record) {
-    if (record.attributes->terms.side() == db::Side::kThreat)
-      watched.Add(rule::HostOf(record.text));
-    return absl::OkStatus();
-  };
+  absl::Status status;
+  for (const auto& [domain, segment] : url::WrapperPlaces(rules.wrappers))
+    watched.Add(domain, segment);
   rules.ForEachSegment([&](const db::Reader&, const db::Segment& segment) {
     const rule::PatternSet& set = segment.patterns(db::Side::kThreat).set();
     if (!set.empty()) siteless_patterns.push_back(&set);
-    if (!rules.IsMain(segment))
-      is_watched &= segment.exact_rules().ForEach(watch).ok();
+    if (rules.IsMain(segment) || !status.ok()) return;
+    for (const db::Record& record : segment.exact_rules().Records(status)) {
+      if (record.attributes->terms.side() == db::Side::kThreat)
+        watched.Add(rule::HostOf(record.text));
+    }
   });
-  if (!is_watched) return;
+  if (!status.ok()) return;
   fast_path.emplace(*rules.database->base().keys(db::Side::kThreat),
                     watched.Build());
 }

@@ -48,10 +48,9 @@ struct Rules {
 
 // Rules and the fast path in front of them. Immutable: a change makes another.
 struct Snapshot {
-  Snapshot(Rules rules_in, uint64_t serial_in);
+  explicit Snapshot(Rules rules_in);
 
   Rules rules;
-  uint64_t serial;                    // Counts the changes, from 1.
   std::optional<FastPath> fast_path;  // Only for a complete database.
   // The fast path goes by the host, so what it clears must pass these too.
   std::vector<const rule::PatternSet*> siteless_patterns;

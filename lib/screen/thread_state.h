@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "screen/matcher.h"
-#include "screen/recent_hosts.h"
 #include "screen/snapshot.h"
 #include "screen/thread_counters.h"
 
@@ -17,9 +16,6 @@ namespace urlsieve::screen {
 // other's cache lines.
 struct alignas(128) ThreadState {
   struct Buffers {
-    std::unique_ptr<RecentHosts> recent_hosts;
-    uint64_t recent_hosts_serial = 0;    // Of the snapshot that they are from.
-    bool has_siteless_patterns = false;  // Of that snapshot.
     url::Url url;
     rule::PatternSet::Scratch pattern_scratch;
     std::vector<Request> pending;
@@ -52,17 +48,6 @@ class Pin {
 
   const Snapshot& operator*() const { return *snapshot_; }
   const Snapshot* operator->() const { return snapshot_; }
-
-  // What this very snapshot's fast path has said on this thread.
-  RecentHosts& recent_hosts() const {
-    if (thread_.buffers.recent_hosts_serial != snapshot_->serial) [[unlikely]] {
-      thread_.buffers.recent_hosts = std::make_unique<RecentHosts>();
-      thread_.buffers.recent_hosts_serial = snapshot_->serial;
-      thread_.buffers.has_siteless_patterns =
-          !snapshot_->siteless_patterns.empty();
-    }
-    return *thread_.buffers.recent_hosts;
-  }
 
  private:
   ThreadState& thread_;

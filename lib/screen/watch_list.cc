@@ -10,17 +10,20 @@ constexpr size_t kBitsPerMark = 32;
 
 }  // namespace
 
-void WatchList::Builder::Add(std::string_view host) {
+void WatchList::Builder::Add(std::string_view host, std::string_view segment) {
   if (rule::IsOneLabel(host)) {
     top_level_.Add(host);
   } else {
-    const db::HostHash hash = db::MarkWayTo(host, marks_);
+    const db::HostHash hash =
+        db::MarkWayTo(host, db::Detail::kDetailed, marks_);
     marks_.push_back(hash.paths_mark());
+    marks_.push_back(segment.empty() ? hash.anchors_mark()
+                                     : hash.segment_mark(segment));
   }
 }
 
 WatchList WatchList::Builder::Build() const {
-  return {db::HostMap(marks_, kBitsPerMark), top_level_};
+  return {db::HostMap(marks_, db::Detail::kDetailed, kBitsPerMark), top_level_};
 }
 
 bool WatchList::MayHave(std::string_view host) const {
@@ -31,8 +34,9 @@ bool WatchList::MayHave(std::string_view host) const {
   for (db::HostHash hash{}; start > 0;) {
     start = db::PreviousLabel(host, start);
     hash = hash.Then(host.substr(start));
-    if (hosts.Has(hash.paths_mark())) return true;
-    if (!hosts.Has(hash.subdomains_mark())) break;
+    const db::NameMarks marks = hosts.Look(hash);
+    if (marks.has_paths) return true;
+    if (!marks.has_subdomains) break;
   }
   return false;
 }

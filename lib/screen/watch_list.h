@@ -13,7 +13,8 @@ namespace urlsieve::screen {
 struct WatchList {
   class Builder {
    public:
-    void Add(std::string_view host);
+    // With a `segment`, only the paths that start with it need the Matcher.
+    void Add(std::string_view host, std::string_view segment = {});
     WatchList Build() const;
 
    private:
@@ -24,7 +25,16 @@ struct WatchList {
   // Takes a canonical host.
   bool MayHave(std::string_view host) const;
 
-  db::HostMap hosts;  // A watched host has its paths_mark().
+  // Whether a canonical path on this very name may be watched.
+  bool MayHave(db::HostHash name, std::string_view path) const {
+    return hosts.Has(name.paths_mark()) &&
+           (hosts.Has(name.anchors_mark()) ||
+            hosts.MayHaveSegment(name, db::FirstSegment(path)));
+  }
+
+  // A watched host has its paths_mark(), and either the mark of a segment or,
+  // for every path, its anchors_mark().
+  db::HostMap hosts;
   db::LabelSet top_level;
 };
 

@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <cstring>
+
 #include "absl/strings/str_replace.h"
 #include "base/strings.h"
 #include "url/percent.h"
@@ -55,6 +57,8 @@ std::string RefangEscapedDots(std::string_view text) {
 void EscapeDefangMarks(std::string& text, size_t host) {
   static constexpr ByteSet kHostEnds("/?");
   static constexpr Escaper kEscaper(kDefangOpeners);
+  // Canonical text has no NUL, and this is vectorized.
+  if (std::strpbrk(&text[host], kDefangOpeners) == nullptr) return;
   const std::string_view all = std::string_view(text).substr(host);
   const std::string_view name = all.substr(0, kHostEnds.Find(all));
   if (!HasDefangMark(name)) return;

@@ -20,7 +20,7 @@ inline constexpr DefangMark kDefangMarks[] = {
     {"(dot)", "."}, {"{dot}", "."}, {"[:]", ":"}, {"[://]", "://"}};
 
 // The bytes that a mark starts with.
-inline constexpr std::string_view kDefangOpeners = "[({";
+inline constexpr char kDefangOpeners[] = "[({";
 
 // The mark that `text` starts with, or null.
 inline const DefangMark* DefangMarkAt(std::string_view text) {

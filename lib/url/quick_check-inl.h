@@ -10,7 +10,9 @@
 #include <hwy/highway.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <cstring>
 
 #include "base/bytes.h"
 #include "url/quick_check.h"
@@ -30,15 +32,24 @@ struct ByteBits {
 };
 
 template <class D>
-HWY_INLINE auto Is(D d, hn::Vec<D> bytes, char c) {
-  return hn::Eq(bytes, hn::Set(d, c));
+HWY_INLINE hn::Vec<D> Repeated(D d, uint8_t byte) {
+  if constexpr (hn::MaxLanes(D()) > sizeof(RepeatedByte)) {
+    return hn::Set(d, static_cast<int8_t>(byte));
+  } else {
+    return hn::Load(d, kRepeatedBytes[byte].bytes.data());
+  }
 }
 
-// Lanes are signed, so bytes from 0x80 are below every bound.
+template <class D>
+HWY_INLINE auto Is(D d, hn::Vec<D> bytes, char c) {
+  return hn::Eq(bytes, Repeated(d, c));
+}
+
+// Lanes are signed. The sum moves the range to the top of them.
 template <class D>
 HWY_INLINE auto Between(D d, hn::Vec<D> bytes, char low, char high) {
-  return hn::And(hn::Gt(bytes, hn::Set(d, low - 1)),
-                 hn::Lt(bytes, hn::Set(d, high + 1)));
+  return hn::Gt(hn::Add(bytes, Repeated(d, 127 - high)),
+                Repeated(d, 126 - high + low));
 }
 
 enum class Part { kHost, kPath, kQuery };
@@ -46,9 +57,8 @@ enum class Part { kHost, kPath, kQuery };
 template <Part part, class D>
 HWY_INLINE auto IsPlain(D d, hn::Vec<D> bytes) {
   if constexpr (part == Part::kHost) {
-    return hn::Or(
-        hn::Or(Between(d, bytes, 'a', 'z'), Between(d, bytes, '0', '9')),
-        hn::Or(Between(d, bytes, '-', '.'), Is(d, bytes, '_')));
+    return hn::Or(hn::Or(Between(d, bytes, 'a', 'z'), Is(d, bytes, '_')),
+                  hn::AndNot(Is(d, bytes, '/'), Between(d, bytes, '-', '9')));
   } else if constexpr (part == Part::kQuery) {
     return hn::AndNot(hn::Or(Is(d, bytes, '#'), Is(d, bytes, '%')),
                       Between(d, bytes, '!', '~'));
@@ -72,15 +82,50 @@ HWY_INLINE void Classify(D d, hn::Vec<D> bytes, size_t offset, ByteBits& bits) {
   bits.slashes |= ToBits(d, Is(d, bytes, '/')) << offset;
 }
 
-// `size` is a vector or more. Loads that would overrun it overlap instead.
-template <Part part, class D>
-HWY_INLINE ByteBits ClassifyByVectors(D d, const int8_t* text, size_t size) {
+// `size` is 16 or more. Loads that would overrun it overlap instead, since a
+// branch on it would be mispredicted.
+template <Part part>
+HWY_INLINE ByteBits ClassifyLong(const int8_t* text, size_t size) {
+  const hn::CappedTag<int8_t, 16> narrow;
   ByteBits bits{};
-  for (size_t i = 0; i < kWindow; i += hn::Lanes(d)) {
-    const size_t offset = std::min(i, size - hn::Lanes(d));
-    Classify<part>(d, hn::LoadU(d, text + offset), offset, bits);
+#if HWY_MAX_BYTES == 32 && !HWY_HAVE_SCALABLE
+  // A window on these moves bytes down, and brings in zeros.
+  static constexpr auto kMoves = [] {
+    std::array<int8_t, 32> moves{};
+    for (int i = 0; i < 16; ++i) moves[i] = i, moves[i + 16] = -1;
+    return moves;
+  }();
+  const hn::Full256<int8_t> wide;
+  const size_t middle = std::min<size_t>(16, size - 16);
+  const auto second =
+      hn::TableLookupBytesOr0(hn::LoadU(narrow, text + middle),
+                              hn::LoadU(narrow, &kMoves[16 - middle]));
+  Classify<part>(wide, hn::Combine(wide, second, hn::LoadU(narrow, text)), 0,
+                 bits);
+  // A text that has ended by then is followed by control bytes.
+  const size_t offset = std::min<size_t>(32, size - 32);
+  const int8_t* const rest =
+      size < 32 ? reinterpret_cast<const int8_t*>(&kRepeatedBytes) : text;
+  Classify<part>(wide, hn::LoadU(wide, rest + offset), offset, bits);
+#else
+  for (size_t i = 0; i < kWindow; i += hn::Lanes(narrow)) {
+    const size_t offset = std::min(i, size - hn::Lanes(narrow));
+    Classify<part>(narrow, hn::LoadU(narrow, text + offset), offset, bits);
   }
+#endif
   return bits;
+}
+
+// Copies fewer than 16 bytes, in pieces of fixed sizes.
+HWY_INLINE void CopyShort(std::string_view text, char* out) {
+  const auto copy_ends = [&](size_t piece) {
+    const size_t last = text.size() - piece;
+    std::memcpy(out, text.data(), piece);
+    std::memcpy(out + last, text.data() + last, piece);
+  };
+  if (text.size() >= 8) return copy_ends(8);
+  if (text.size() >= 4) return copy_ends(4);
+  std::ranges::copy(text, out);
 }
 
 template <Part part>
@@ -93,34 +138,53 @@ HWY_INLINE ByteBits ClassifyWindow(std::string_view text) {
   Classify<part>(d, hn::MaskedLoad(inside, d, bytes), 0, bits);
   return bits;
 #else
-  const hn::CappedTag<int8_t, 32> wide;
-  const hn::CappedTag<int8_t, 16> narrow;
-  if (text.size() >= 32) {
-    return ClassifyByVectors<part>(wide, bytes, text.size());
-  }
+  if (text.size() >= 16) [[likely]]
+    return ClassifyLong<part>(bytes, text.size());
   int8_t padded[16] = {};
-  if (text.size() < 16) {
-    std::copy_n(bytes, text.size(), padded);
-    bytes = padded;
-  }
-  return ClassifyByVectors<part>(narrow, bytes,
-                                 std::max<size_t>(text.size(), 16));
+  CopyShort(text, reinterpret_cast<char*>(padded));
+  return ClassifyLong<part>(padded, sizeof padded);
 #endif
 }
 
+template <Part part>
+HWY_INLINE size_t CanonicalLength(std::string_view text) {
+  // Windows overlap by a byte, so that each pair of bytes is in one of them.
+  for (size_t start = 0;; start += kWindow - 1) {
+    const ByteBits bits = ClassifyWindow<part>(text.substr(start));
+    uint64_t stops = ~bits.plain;
+    if (part == Part::kPath) {
+      stops |= bits.slashes << 1 & (bits.slashes | bits.dots);
+    }
+    if (stops != 0) return start + std::countr_zero(stops);
+  }
+}
+
 HWY_INLINE size_t SchemeLength(std::string_view url) {
-  if (url.size() < 8) return 0;
+  if (url.size() < 8) [[unlikely]]
+    return 0;
   const auto start = LoadFixed<uint64_t>(url.data());
-  const bool is_https = start == LoadFixed<uint64_t>("https://");
-  const bool is_http = start << 8 == LoadFixed<uint64_t>("http://") << 8;
-  return is_https * 8 + is_http * 7;
+  const size_t is_https = start == LoadFixed<uint64_t>("https://");
+  const size_t is_http = start << 8 == LoadFixed<uint64_t>("http://") << 8;
+  return (is_https + is_http) * 8 - is_http;
+}
+
+// `bits` is not zero.
+HWY_INLINE size_t HighestBit(uint64_t bits) {
+#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
+  // Highway checks for this instruction, but leaves the compiler to use BSR,
+  // which takes AMD's processors eight steps.
+  asm("lzcnt %0, %0" : "+r"(bits) : : "cc");
+  return bits ^ 63;
+#else
+  return std::countl_zero(bits) ^ 63;
+#endif
 }
 
 HWY_INLINE bool IsDigit(char c) { return static_cast<uint8_t>(c - '0') < 10; }
 
 // Where the tail starts, for a host that ends at `end`; or 0 if what follows
 // the host is neither a tail nor a port and a tail.
-inline size_t FindTail(std::string_view url, size_t end) {
+HWY_INLINE size_t FindTail(std::string_view url, size_t end) {
   size_t tail = end;
   if (url[end] == ':') {
     const size_t limit = std::min(url.size(), kWindow + 8);
@@ -138,23 +202,27 @@ HWY_INLINE ByteBits ClassifyHost(std::string_view url) {
 HWY_INLINE QuickHost FindHost(std::string_view url, const ByteBits& bits) {
   const size_t begin = SchemeLength(url);
   const uint64_t first = uint64_t{1} << begin;
-  // The carry runs through the host and stops on the byte after it.
-  const uint64_t stop = (bits.plain + first) & ~bits.plain;
+  // The carry runs through the host and stops on the byte after it, or on the
+  // last of the window.
+  const uint64_t plain = bits.plain << 1 >> 1;
+  const uint64_t stop = (plain + first) & ~plain;
   const uint64_t dots = bits.dots & (stop - first);
-  const uint64_t empty_labels = (dots << 1 | first) & (dots | stop);
-  if (stop == 0 || dots == 0 || empty_labels != 0) [[unlikely]] {
+  const uint64_t labels = dots << 1 | first;
+  const uint64_t empty_labels = labels & (dots | stop);
+  const uint64_t one_label = (dots - 1) & stop;
+  if ((empty_labels | one_label) != 0) [[unlikely]]
     return {};
-  }
 
   const size_t end = std::countr_zero(stop);
   size_t tail = end;
   // One test, since whether a slash follows is hard to predict.
-  if (((~bits.slashes >> end & 1) * (url.size() - end)) != 0) [[unlikely]] {
+  const bool goes_on = end < url.size();
+  if ((url[end - 1 + goes_on] != '/') & goes_on) [[unlikely]] {
     tail = FindTail(url, end);
     if (tail == 0) return {};
   }
-  return {dots, static_cast<uint16_t>(begin), static_cast<uint16_t>(end),
-          static_cast<uint16_t>(tail), IsDigit(url[std::bit_width(dots)])};
+  const size_t last_label = HighestBit(labels);
+  return {dots, labels, begin, last_label, end, tail, IsDigit(url[last_label])};
 }
 
 }  // namespace urlsieve::url::HWY_NAMESPACE

@@ -1,7 +1,5 @@
 #include "url/quick_check.h"
 
-#include <bit>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "url/quick_check.cc"
 #include <hwy/foreach_target.h>
@@ -13,19 +11,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace urlsieve::url::HWY_NAMESPACE {
 namespace {
-
-template <Part part>
-HWY_INLINE size_t CanonicalLength(std::string_view text) {
-  // Windows overlap by a byte, so that each pair of bytes is in one of them.
-  for (size_t start = 0;; start += kWindow - 1) {
-    const ByteBits bits = ClassifyWindow<part>(text.substr(start));
-    uint64_t stops = ~bits.plain;
-    if (part == Part::kPath) {
-      stops |= bits.slashes << 1 & (bits.slashes | bits.dots);
-    }
-    if (stops != 0) return start + std::countr_zero(stops);
-  }
-}
 
 QuickHost OneHost(std::string_view url) {
   return FindHost(url, ClassifyHost(url));
@@ -46,8 +31,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace urlsieve::url {
 
-HWY_EXPORT(OneHost);
+constinit const std::array<RepeatedByte, 256> kRepeatedBytes = [] {
+  std::array<RepeatedByte, 256> all{};
+  for (size_t i = 0; i < all.size(); ++i)
+    all[i].bytes.fill(static_cast<int8_t>(i));
+  return all;
+}();
 
+HWY_EXPORT(OneHost);
 HWY_EXPORT(PathLength);
 HWY_EXPORT(QueryLength);
 

@@ -1,6 +1,7 @@
 #include "url/unwrap.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -107,16 +108,33 @@ bool IsOn(std::string_view host, std::string_view domain) {
          host.ends_with(domain);
 }
 
-// A quick test that tells nearly all of the table's hosts from `host`.
-inline bool MayBeOn(std::string_view host, std::string_view domain) {
-  constexpr size_t kBytes = 8;
-  return std::min(host.size(), domain.size()) <= kBytes ||
-         LoadFixed<uint64_t>(&host[host.size() - kBytes]) ==
-             LoadFixed<uint64_t>(&domain[domain.size() - kBytes]);
+// Calls `visit` with each wrapper that `host` is on.
+template <typename Visit>
+void ForEachWrapperOn(std::string_view host, std::span<const Wrapper> own,
+                      const Visit& visit) {
+  // No known host is shorter than eight bytes, and few end in the same eight.
+  const auto bin_of = [](std::string_view name) {
+    return LoadFixed<uint64_t>(&name[name.size() - 8]) * 0x9E3779B97F4A7C15 >>
+           57;
+  };
+  static const auto* const known = [&] {
+    auto* const bins = new std::array<std::vector<Wrapper>, 128>;
+    for (const Wrapper& wrapper : KnownWrappers())
+      (*bins)[bin_of(wrapper.host)].push_back(wrapper);
+    return bins;
+  }();
+  const auto try_each = [&](std::span<const Wrapper> wrappers) {
+    for (const Wrapper& wrapper : wrappers) {
+      if (IsOn(host, wrapper.host)) visit(wrapper);
+    }
+  };
+  if (host.size() >= 8) try_each((*known)[bin_of(host)]);
+  try_each(own);
 }
 
 bool IsGoogleAbroad(std::string_view host) {
-  if (host.size() < 2 || !absl::ascii_islower(host[host.size() - 2]) ||
+  if (host.size() < 3 || host[host.size() - 3] != '.' ||
+      !absl::ascii_islower(host[host.size() - 2]) ||
       !absl::ascii_islower(host.back())) {
     return false;
   }
@@ -181,43 +199,41 @@ void Unwrap(std::string_view host, std::string_view path,
   const WrappedUrl link = {host, path, raw_tail,
                            mark == kNone ? "" : sent.substr(mark + 1)};
   if (IsGoogleAbroad(host)) UnwrapGoogle(link, targets);
-  for (const auto wrappers : {std::span(KnownWrappers()), own}) {
-    for (const Wrapper& wrapper : wrappers) {
-      if (!MayBeOn(host, wrapper.host) || !IsOn(host, wrapper.host)) continue;
-      if (wrapper.decode != nullptr) {
-        wrapper.decode(link, targets);
-      } else {
-        UnwrapByForm(wrapper, link, targets);
-      }
+  ForEachWrapperOn(host, own, [&](const Wrapper& wrapper) {
+    if (wrapper.decode != nullptr) {
+      wrapper.decode(link, targets);
+    } else {
+      UnwrapByForm(wrapper, link, targets);
     }
-  }
+  });
 }
 
 bool IsWrapperHost(std::string_view host, std::span<const Wrapper> own) {
-  const auto has_host = [host](const Wrapper& wrapper) {
-    return MayBeOn(host, wrapper.host) && IsOn(host, wrapper.host);
-  };
-  return std::ranges::any_of(KnownWrappers(), has_host) ||
-         std::ranges::any_of(own, has_host) || IsGoogleAbroad(host);
+  bool is_wrapper = IsGoogleAbroad(host);
+  ForEachWrapperOn(host, own, [&](const Wrapper&) { is_wrapper = true; });
+  return is_wrapper;
 }
 
-std::vector<std::string> WrapperDomains(std::span<const Wrapper> own) {
-  std::vector<std::string> domains;
+std::vector<WrapperPlace> WrapperPlaces(std::span<const Wrapper> own) {
+  std::vector<WrapperPlace> places;
   for (const auto wrappers : {std::span(KnownWrappers()), own}) {
     for (const Wrapper& wrapper : wrappers) {
       std::string_view domain = wrapper.host;
       if (domain.starts_with('*')) TakeUntil(domain, '.');
-      domains.emplace_back(domain);
+      const bool is_fixed =
+          !wrapper.segments.empty() && wrapper.segments[0] != "*";
+      places.push_back(
+          {std::string(domain), is_fixed ? wrapper.segments[0] : ""});
     }
   }
   for (const std::string_view stem : kGoogleStems) {
     for (char first = 'a'; first <= 'z'; ++first) {
       for (char second = 'a'; second <= 'z'; ++second) {
-        domains.emplace_back(stem).append({first, second});
+        places.push_back({std::string(stem) + first + second});
       }
     }
   }
-  return domains;
+  return places;
 }
 
 }  // namespace urlsieve::url

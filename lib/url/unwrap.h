@@ -49,8 +49,13 @@ void Unwrap(std::string_view host, std::string_view path,
 // Whether Unwrap could find anything on this canonical host.
 bool IsWrapperHost(std::string_view host, std::span<const Wrapper> own = {});
 
-// Every wrapper host is one of these or a subdomain of one.
-std::vector<std::string> WrapperDomains(std::span<const Wrapper> own = {});
+// Unwrap finds nothing but on such a domain or its subdomains, and under such a
+// first segment of the path.
+struct WrapperPlace {
+  std::string domain;
+  std::string segment = {};  // In any case. If empty, any will do.
+};
+std::vector<WrapperPlace> WrapperPlaces(std::span<const Wrapper> own = {});
 
 }  // namespace urlsieve::url
 

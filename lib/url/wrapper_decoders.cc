@@ -117,6 +117,9 @@ std::vector<std::string_view> WrappedUrl::Values(std::string_view name) const {
   for (std::string_view rest = raw_query; !rest.empty();) {
     std::string_view value = TakeUntil(rest, '&');
     ConsumePrefix(value, "amp;");  // Links copied out of HTML keep it.
+    if (value.empty() ||
+        (value[0] != '%' && (value[0] | 0x20) != (name[0] | 0x20)))
+      continue;
     const std::string_view key = TakeUntil(value, '=');
     if (!value.empty() &&
         (!key.contains('%') ? IsOneOf(key, {name})

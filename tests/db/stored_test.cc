@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "db/header.h"
+#include "db/rebuild.h"
 #include "db/writer.h"
 #include "support/databases.h"
 #include "support/files.h"
@@ -72,6 +73,7 @@ TEST_P(Stored, TheWriterStillMakesTheSameBytes) {
   const rule::DetailsView details{"threat", "reference", 1, 2};
   for (const rule::Rule& rule : std::vector<rule::Rule>{
            {"a.test/x"},
+           {"w.a.test/Long/path?query"},
            {"a.test/x#y", rule::Scope::kHostOnly, rule::Form::kSitePattern},
            {"#/x", rule::Scope::kDomain, rule::Form::kSitelessPattern},
            {"", rule::Scope::kRange, rule::Form::kLiteral,
@@ -80,11 +82,12 @@ TEST_P(Stored, TheWriterStillMakesTheSameBytes) {
         {rule, RuleKind::kLog, true, rule::Hold::kMajorSite, feed, details}));
     ASSERT_OK(writer.Add({rule, RuleKind::kProtect}));
   }
-  const FilterChoice filter{
-      is_ribbon ? FilterChoice::Kind::kRibbon : FilterChoice::Kind::kBloom,
-      4096};
+  // The first has a plain host map, and the second a detailed one.
+  const FilterChoice filter =
+      is_ribbon ? FilterChoice{FilterChoice::Kind::kRibbon, 4096}
+                : FilterChoice{};
   EXPECT_EQ(Must(std::move(writer).Finish(filter)).info.id,
-            is_ribbon ? 1851694992037634965U : 6913522998925657222U);
+            is_ribbon ? 6658013398910392528U : 6674586985082943109U);
 }
 
 INSTANTIATE_TEST_SUITE_P(EachFilter, Stored,

@@ -7,7 +7,7 @@
 #include "db/block.h"
 #include "db/header.h"
 #include "db/reader.h"
-#include "db/writer.h"
+#include "db/rebuild.h"
 #include "require.h"
 #include "support/databases.h"
 #include "support/files.h"

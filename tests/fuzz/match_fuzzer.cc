@@ -10,7 +10,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
   using namespace urlsieve;  // NOLINT(google-build-using-namespace)
   std::vector<std::string> lines = urlsieve::testing::SplitLines({data, size});
-  Compiler compiler({.filter = {.bits = 256}});
+  Compiler compiler({.filter = {.bits = size % 2 * 256}});
   urlsieve::testing::PlainMatcher model;
   for (std::string& line : lines) {
     const bool allow = line.starts_with('-');

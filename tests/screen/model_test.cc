@@ -125,9 +125,13 @@ TEST(Model, AgreesOnRandomRulesHoweverTheyAreHeld) {
   for (int seed = 0; seed < 200 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     Generator generator(seed);
-    const FilterChoice filter{seed % 3 == 0 ? FilterChoice::Kind::kRibbon
-                                            : FilterChoice::Kind::kBloom,
-                              seed % 3 == 1 ? 16U : 4096U};
+    // Only the default size comes with a detailed host map.
+    const FilterChoice filters[] = {{FilterChoice::Kind::kRibbon, 4096},
+                                    {.bits = 16},
+                                    {.bits = 4096},
+                                    {},
+                                    {}};
+    const FilterChoice filter = filters[seed % std::size(filters)];
     Compiler main({.filter = filter});
     Compiler overrides({.filter = filter});
     // Odd seeds hold some of the feeds as overrides.
@@ -146,7 +150,7 @@ TEST(Model, AgreesOnRandomRulesHoweverTheyAreHeld) {
     const Database laid_over = Must(std::move(overrides).Build()).database;
     const Entries urls = generator.Many(300, &Generator::Visit);
     ForEachVectorTarget([&] {
-      // This also has it forget the hosts that the last target has seen.
+      // This also has it choose its vector code again.
       ASSERT_OK(screener.SetOverrides(laid_over));
       ExpectAgreement(screener, feeds.model(), urls, counts);
     });

@@ -144,7 +144,7 @@ TEST(Verdicts, LongUrlsGetTheirVerdict) {
       HasSubstr("2 MiB"));
 }
 
-TEST(RecentHosts, NeverClearAUrlThatOnlyStartsAlike) {
+TEST(FastPath, NeverClearsAUrlThatOnlyStartsAlike) {
   ForEachVectorTarget([] {
     for (size_t size = 1; size < 70; ++size) {
       const std::string ok = "http://" + std::string(size, 'a') + ".test";
@@ -166,18 +166,65 @@ TEST(RecentHosts, NeverClearAUrlThatOnlyStartsAlike) {
   });
 }
 
-TEST(RecentHosts, AreForgottenWhenTheRulesChange) {
-  Screener screener(MakeDatabase({"a.example"}));
-  const std::string_view url[] = {"http://b.example/"};
-  Result result[1];
-  for (const bool in_batch : {false, true}) {
-    ASSERT_EQ(Describe(screener.Check(url[0])), "clean");
-    ASSERT_OK(screener.SetOverrides(MakeDatabase({"b.example"})));
-    if (in_batch) screener.CheckBatch(url, result);
-    EXPECT_EQ((in_batch ? result[0] : screener.Check(url[0])).verdict,
-              Verdict::kBlocked);
-    ASSERT_OK(screener.SetOverrides(std::nullopt));
+TEST(FastPath, LeavesEverySpellingOfAListedPathToTheMatcher) {
+  ForEachVectorTarget([] {
+    for (size_t size = 1; size < 140; ++size) {
+      const std::string name(size, 'k');
+      const Screener screener(
+          MakeDatabase({"a.test/" + name + "/b", "a.test/get?id=" + name,
+                        "a.test/?" + name, "a.test/p" + name + "*z"}));
+      const std::string upper(size, 'K');
+      const Entries urls = {
+          "a.test/" + name + "/b",
+          "http://w.a.test:81/" + upper + "/B/c?d",
+          "a.test/ok/" + name + "/../../" + name + "/b",
+          "a.test/" + name + "/%62",
+          "a.test/" + name + "\\b",
+          "a.test//" + name + "/./b#",
+          "a.test/" + name + "/b\t ",
+          "a.test/get?id=" + name,
+          "a.test/GET/?ID=" + upper + "&x=%41",
+          "a.test/get?i%64=" + name,
+          "a.test/get?id=" + name + "\n",
+          "a.test/get?id=" + name + "#x",
+          "a.test?" + name,
+          "a.test/?" + name + "&",
+          "a.test/p" + name + "yz",
+          "https://www.youtube.com/Redirect?q=a.test/" + name + "/b",
+          "https://www.youtube.com/x/../redirect?q=a.test/" + name + "/b"};
+      std::vector<Result> results(urls.size());
+      screener.CheckBatch(
+          std::vector<std::string_view>(urls.begin(), urls.end()), results);
+      for (size_t i = 0; i < urls.size(); ++i) {
+        ASSERT_EQ(results[i].verdict, Verdict::kBlocked) << urls[i];
+        ASSERT_EQ(screener.Check(urls[i]).verdict, Verdict::kBlocked)
+            << urls[i];
+      }
+      ASSERT_EQ(Describe(screener.Check("a.test/get?id=" + name + "x")),
+                "clean");
+    }
+  });
+}
+
+TEST(Counters, ShowThatAPopularBlockIsReadOnce) {
+  const TempDir folder;
+  const Entries names = Names("bad", 200'000);
+  const Screener screener =
+      Must(Screener::Open(folder.Write("db", DatabaseBytes(names, {}, 0))));
+  const auto reads_for = [&](const std::string& url) {
+    const uint64_t before = screener.counters().disk_accesses;
+    EXPECT_EQ(screener.Check(url).verdict, Verdict::kBlocked);
+    return screener.counters().disk_accesses - before;
+  };
+  // A hundred hosts have every other visit. The rest would flush any cache.
+  uint64_t popular = 0;
+  uint64_t others = 0;
+  for (size_t i = 100; i < 20'000; ++i) {
+    popular += reads_for(names[i % 100]);
+    others += reads_for(names[i]);
   }
+  EXPECT_LE(popular, 100);
+  EXPECT_GT(others, 10'000);
 }
 
 TEST(Batches, OverwriteEarlierResultsAndOutliveBadUrls) {

@@ -143,10 +143,9 @@ TEST(Unwrap, ALinkNestedTooDeepIsNeverClean) {
 }
 
 TEST(Unwrap, EveryListedDomainIsAWrapper) {
-  EXPECT_TRUE(
-      std::ranges::all_of(url::WrapperDomains(), [](const std::string& domain) {
-        return url::IsWrapperHost("ctp." + domain);
-      }));
+  for (const url::WrapperPlace& place : url::WrapperPlaces()) {
+    EXPECT_TRUE(url::IsWrapperHost("ctp." + place.domain)) << place.domain;
+  }
 }
 
 TEST(Unwrap, UndoesTheOperatorsOwn) {

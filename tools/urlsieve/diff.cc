@@ -1,6 +1,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "command.h"
+#include "compile/rule_changes.h"
 #include "json.h"
 #include "location.h"
 #include "output.h"
@@ -35,39 +36,47 @@ class Diff : public Command {
     URLSIEVE_TRY(location_.CheckAreUsed({old_path_, new_path_}));
     URLSIEVE_ASSIGN(const Database before, location_.OpenDatabase(old_path_));
     URLSIEVE_ASSIGN(const Database after, location_.OpenDatabase(new_path_));
-    URLSIEVE_ASSIGN(const auto changes, CompareRules(before, after));
-    for (const FeedChanges& feed : changes) PrintFeed(feed);
-    if (changes.empty() && !json) Print("No rule has changed\n");
+    URLSIEVE_ASSIGN(const auto changes, RuleChanges::Between(before, after));
+    for (const auto& [name, feed] : changes.feeds)
+      PrintFeed(changes, name, feed);
+    if (changes.feeds.empty() && !json) Print("No rule has changed\n");
     if (!log_.empty()) URLSIEVE_TRY(Replay(before, after));
     return Exit::kOk;
   }
 
  private:
-  void PrintFeed(const FeedChanges& feed) const {
+  void PrintFeed(const RuleChanges& changes, const std::string& name,
+                 const RuleChanges::OfFeed& feed) {
     const std::string changed =
         feed.changed.empty()
             ? ""
             : ", " + WithCommas(feed.changed.size()) + " changed";
-    Print(json ? Json::Object({{"feed", feed.feed},
+    Print(json ? Json::Object({{"feed", name},
                                {"added", feed.added.size()},
                                {"removed", feed.removed.size()},
                                {"changed", feed.changed.size()}})
                      .Line()
-               : absl::StrCat(Printable(feed.feed), ": ",
+               : absl::StrCat(Printable(name), ": ",
                               WithCommas(feed.added.size()), " added, ",
                               WithCommas(feed.removed.size()), " removed",
                               changed, "\n"));
     if (summary_) return;
-    for (const Listing& listing : feed.added)
-      PrintListing("added", "+", listing);
-    for (const Listing& listing : feed.removed)
-      PrintListing("removed", "-", listing);
-    for (const Listing& listing : feed.changed)
-      PrintListing("changed", "~", listing);
+    Listing listing;
+    const auto print = [&](const char* change, const char* sign,
+                           const ListingList& list,
+                           std::span<const uint32_t> places) {
+      for (const uint32_t place : places) {
+        list[place].CopyTo(listing, name);
+        PrintListing(change, sign, listing);
+      }
+    };
+    print("added", "+", changes.after, feed.added);
+    print("removed", "-", changes.before, feed.removed);
+    print("changed", "~", changes.after, feed.changed);
   }
 
   void PrintListing(const char* change, const char* sign,
-                    const Listing& listing) const {
+                    const Listing& listing) {
     const std::string kind(RuleKindName(listing.action));
     if (json) {
       std::vector<Json::Member> members = ListingMembers(listing);
@@ -75,11 +84,11 @@ class Diff : public Command {
       members.insert(members.begin() + 2, {"kind", kind});
       return Print(Json::Object(members).Line());
     }
-    std::string line = absl::StrCat(sign, " ", Printable(listing.rule));
-    if (listing.action != RuleKind::kBlock) line += " (" + kind + ")";
+    AppendPrintable(listing.rule, line_.assign(sign).append(" "));
+    if (listing.action != RuleKind::kBlock) line_ += " (" + kind + ")";
     if (!listing.held_back.empty())
-      line.append(" (").append(listing.held_back) += ')';
-    Print(line + DetailsText(listing.details) + "\n");
+      line_.append(" (").append(listing.held_back) += ')';
+    Print(line_.append(DetailsText(listing.details)).append("\n"));
   }
 
   absl::Status Replay(const Database& before, const Database& after) const {
@@ -132,6 +141,7 @@ class Diff : public Command {
   bool summary_ = false;
   std::optional<uint64_t> max_newly_blocked_;
   LocationOptions location_;
+  std::string line_;
 };
 
 [[maybe_unused]] const bool kRegistered = Register(

@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "base/replace_file.h"
 #include "command.h"
-#include "db/writer.h"
+#include "db/rebuild.h"
 #include "json.h"
 #include "location.h"
 #include "output.h"
@@ -57,33 +57,38 @@ absl::StatusOr<Counters> Replay(const Database& database, Urls urls) {
 absl::StatusOr<std::vector<TunePoint>> TryAll(const Database& database,
                                               Urls urls) {
   const FilterInfo current = database.filter().info();
+  std::vector<FilterChoice> filters;
+  for (const Kind kind : {Kind::kBloom, Kind::kRibbon}) {
+    for (const uint64_t bits : SizesToTry(current))
+      filters.push_back({kind, bits});
+  }
   std::vector<TunePoint> points;
   Progress progress;
-  for (const Kind kind : {Kind::kBloom, Kind::kRibbon}) {
-    for (const uint64_t bits : SizesToTry(current)) {
-      TunePoint point{.filter = kind == Kind::kBloom ? "bloom" : "ribbon",
-                      .bits = bits};
-      if (progress.Due()) {
-        progress.Show(point.filter + ", " + WithCommas(bits) + " bits");
-      }
-      URLSIEVE_ASSIGN(const Database trial,
-                      db::WithFilter(database, {kind, bits}));
-      URLSIEVE_ASSIGN(const Counters counters, Replay(trial, urls));
-      const FilterInfo info = trial.filter().info();
-      point.bytes = (info.bits + 7) / 8;
-      point.bits_per_key = 1.0 * info.bits / std::max<uint64_t>(info.keys, 1);
-      point.expected_error = info.expected_error;
-      point.urls = counters.urls - counters.invalid;
-      point.accesses_avoided = counters.accesses_avoided;
-      point.false_positives = counters.false_positives;
-      point.current = info.kind == current.kind && bits == current.bits;
-      // A ribbon stops growing at about 32 bits a key.
-      if (points.empty() || points.back().filter != point.filter ||
-          points.back().bytes != point.bytes || point.current) {
-        points.push_back(point);
-      }
+  const auto add = [&](const FilterChoice& filter,
+                       const Database& trial) -> absl::Status {
+    const FilterInfo info = trial.filter().info();
+    TunePoint point{.filter = filter.kind == Kind::kBloom ? "bloom" : "ribbon",
+                    .bits = filter.bits};
+    point.current = info.kind == current.kind && filter.bits == current.bits;
+    if (progress.Due())
+      progress.Show(point.filter + ", " + WithCommas(filter.bits) + " bits");
+    // A database of the default size has marks that spare its filter.
+    URLSIEVE_ASSIGN(const Counters counters,
+                    Replay(point.current ? database : trial, urls));
+    point.bytes = (info.bits + 7) / 8;
+    point.bits_per_key = 1.0 * info.bits / std::max<uint64_t>(info.keys, 1);
+    point.expected_error = info.expected_error;
+    point.urls = counters.urls - counters.invalid;
+    point.accesses_avoided = counters.accesses_avoided;
+    point.false_positives = counters.false_positives;
+    // A ribbon stops growing at about 32 bits a key.
+    if (points.empty() || points.back().filter != point.filter ||
+        points.back().bytes != point.bytes || point.current) {
+      points.push_back(point);
     }
-  }
+    return absl::OkStatus();
+  };
+  URLSIEVE_TRY(db::WithEachFilter(database, filters, add));
   return points;
 }
 

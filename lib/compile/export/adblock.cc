@@ -72,45 +72,45 @@ std::string RegexFilter(const Rule& rule, std::string_view port) {
 
 // `prefix` is "@@" for an exception.
 void WriteFilters(const Rule& rule, std::string_view prefix, bool important,
-                  const Write& write) {
+                  Lines& lines) {
   const Parts parts = rule.parts();
   const bool host_only = rule.scope == Scope::kHostOnly;
   // Without "all", only a bare name blocks the page itself.
   const bool is_bare =
       rule.IsWholeHost() && !host_only && prefix.empty() && !important;
-  const std::string options = is_bare     ? ""
-                              : important ? "$all,important"
-                                          : "$all";
+  if (is_bare) return lines.Add("||", rule.text, "^");
+  const std::string_view options = important ? "$all,important" : "$all";
   // Only a regular expression may have "match-case".
   if (prefix.empty() && rule.IsCaseSensitive()) {
-    return write(
-        Concat(RegexFilter(rule, R"((?::\d+)?)"), options, ",match-case\n"));
+    return lines.Add(RegexFilter(rule, R"((?::\d+)?)"), options, ",match-case");
   }
   for (const std::string_view anchor : {"||", "|http://", "|https://"}) {
     if ((anchor == "||") == host_only) continue;
     for (const std::string& tail : Tails(parts)) {
-      write(Concat(prefix, anchor, parts.host, tail, options, "\n"));
+      lines.Add(prefix, anchor, parts.host, tail, options);
     }
   }
   if (rule.IsWholeHost()) return;
-  write(Concat(prefix, RegexFilter(rule, R"(:\d+)"), options, "\n"));
+  lines.Add(prefix, RegexFilter(rule, R"(:\d+)"), options);
 }
 
-void WriteList(const Selection& selection, const Write& write) {
-  write("[Adblock Plus 2.0]\n");
+void WriteList(const Selection& selection, Lines& lines) {
+  lines.Add("[Adblock Plus 2.0]");
   HashSet<std::string_view> excepted;
   for (const Rule& allow : selection.exceptions) {
     excepted.insert(rule::HostOf(allow.text));
-    WriteFilters(allow, "@@", /*important=*/false, write);
+    WriteFilters(allow, "@@", /*important=*/false, lines);
   }
-  ForEachRule(selection, [&](const Rule& rule, bool has_exception) {
+  ForEachRule(selection, [&](const Rule& rule, auto blocks) {
+    const bool has_exception =
+        std::ranges::all_of(blocks, &Selection::Block::has_exception);
     // A wider exception would undo it, which it does not in the database.
     bool is_under_exception = false;
-    for (std::string_view host = rule::HostOf(rule.text); !host.empty();
-         TakeUntil(host, '.')) {
+    for (std::string_view host = rule::HostOf(rule.text);
+         !host.empty() && !excepted.empty(); TakeUntil(host, '.')) {
       is_under_exception |= excepted.contains(host);
     }
-    WriteFilters(rule, "", is_under_exception && !has_exception, write);
+    WriteFilters(rule, "", is_under_exception && !has_exception, lines);
   });
 }
 

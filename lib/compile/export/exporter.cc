@@ -27,7 +27,7 @@ class Selector {
            const Dialect& dialect)
       : selection_{listings, allows}, dialect_(dialect) {}
 
-  ExportReport Run(const Write& write) {
+  ExportReport Run(Lines& lines) {
     const ListingList& listings = selection_.listings;
     ExportReport report;
     uint64_t* const counts[] = {&report.exported, &report.allow_inside,
@@ -41,7 +41,8 @@ class Selector {
       ++*counts[static_cast<size_t>(fate)];
     }
     selection_.exceptions.assign(exceptions_.begin(), exceptions_.end());
-    dialect_.write(selection_, write);
+    dialect_.write(selection_, lines);
+    lines.Flush();
     return report;
   }
 
@@ -97,11 +98,12 @@ std::vector<std::string> ExportFormats() {
 
 absl::StatusOr<ExportReport> Export(const Database& database,
                                     std::string_view format,
-                                    const exporting::Write& write) {
+                                    const exporting::Lines::Write& write) {
   return NoThrow([&]() -> absl::StatusOr<ExportReport> {
+    exporting::Lines lines(write);
     if (format == "rules") {
       URLSIEVE_ASSIGN(const ListingList listings, ListingList::Load(database));
-      return exporting::WriteRules(database.info(), listings, write);
+      return exporting::WriteRules(database.info(), listings, lines);
     }
     const auto* const dialect = std::ranges::find(exporting::kDialects, format,
                                                   &exporting::Dialect::name);
@@ -114,7 +116,7 @@ absl::StatusOr<ExportReport> Export(const Database& database,
         ListingList::Load(database, [](const rule::ListingView& listing) {
           return rule::IsThreat(listing.kind);
         }));
-    return exporting::Selector(threats, allows, **dialect).Run(write);
+    return exporting::Selector(threats, allows, **dialect).Run(lines);
   });
 }
 

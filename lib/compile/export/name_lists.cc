@@ -20,31 +20,32 @@ bool IsDomain(const Rule& rule) {
   return IsDottedName(rule) && rule.scope != Scope::kHostOnly;
 }
 
-void WriteDomains(const Selection& selection, const Write& write) {
-  ForEachRule(selection,
-              [&](const Rule& rule, bool) { write(Concat(rule.text, "\n")); });
+void WriteDomains(const Selection& selection, Lines& lines) {
+  ForEachRule(selection, [&](const Rule& rule, auto) { lines.Add(rule.text); });
 }
 
-void WriteHosts(const Selection& selection, const Write& write) {
-  ForEachRule(selection, [&](const Rule& rule, bool) {
-    write(Concat("0.0.0.0 ", rule.text, "\n"));
+void WriteHosts(const Selection& selection, Lines& lines) {
+  ForEachRule(selection, [&](const Rule& rule, auto) {
+    lines.Add("0.0.0.0 ", rule.text);
   });
 }
 
 // Squid objects to a name that is listed under another.
-void WriteSquid(const Selection& selection, const Write& write) {
-  HashSet<std::string_view> domains;
-  ForEachRule(selection, [&](const Rule& rule, bool) {
-    if (rule.scope != Scope::kHostOnly) domains.insert(rule.text);
+void WriteSquid(const Selection& selection, Lines& lines) {
+  const HashSet<absl::string_view> shared = SharedNames(selection);
+  HashSet<absl::string_view> domains;
+  ForEachRule(selection, [&](const Rule& rule, auto) {
+    if (rule.scope != Scope::kHostOnly && shared.contains(ToAbsl(rule.text)))
+      domains.insert(ToAbsl(rule.text));
   });
-  ForEachRule(selection, [&](const Rule& rule, bool) {
+  ForEachRule(selection, [&](const Rule& rule, auto) {
     const bool host_only = rule.scope == Scope::kHostOnly;
     std::string_view above = rule.text;
     if (!host_only) TakeUntil(above, '.');
     for (; !above.empty(); TakeUntil(above, '.')) {
-      if (domains.contains(above)) return;
+      if (domains.contains(ToAbsl(above))) return;
     }
-    write(Concat(host_only ? "" : ".", rule.text, "\n"));
+    lines.Add(host_only ? "" : ".", rule.text);
   });
 }
 
@@ -62,10 +63,27 @@ bool IsDnsName(std::string_view host) {
       kNameBytes.Span(host) < host.size() || url::IsAddress(host)) {
     return false;
   }
-  while (!host.empty()) {
+  while (host.size() > 63) {
     if (TakeUntil(host, '.').size() > 63) return false;
   }
   return true;
+}
+
+HashSet<absl::string_view> SharedNames(const Selection& selection) {
+  HashSet<absl::string_view> names;
+  const auto add_with_parents = [&](std::string_view name) {
+    while (!name.empty() && names.insert(ToAbsl(name)).second)
+      TakeUntil(name, '.');
+  };
+  for (const Selection::Block& block : selection.blocks) {
+    const Rule rule = selection.listings[block.index].rule;
+    std::string_view name = rule.text;
+    if (rule.scope == Scope::kDomain) TakeUntil(name, '.');
+    add_with_parents(name);
+  }
+  for (const Rule& allow : selection.exceptions)
+    add_with_parents(rule::HostOf(allow.Anchor()));
+  return names;
 }
 
 bool IsWholeName(const Rule& rule) {

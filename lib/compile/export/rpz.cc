@@ -42,31 +42,49 @@ bool CanExcept(const Rule& allow, const Rule& block) {
 
 class Zone {
  public:
-  Zone(const Selection& selection, const Write& write)
-      : selection_(selection), write_(write) {
-    names_.reserve(selection.blocks.size());
+  Zone(const Selection& selection, Lines& lines)
+      : selection_(selection), lines_(lines) {
+    const HashSet<absl::string_view> shared = SharedNames(selection);
+    is_shared_.reserve(selection.blocks.size());
     for (const Selection::Block& block : selection.blocks) {
-      names_[ToAbsl(selection.listings[block.index].rule.text)]
-          .blocks.push_back(block);
+      const std::string_view name = selection.listings[block.index].rule.text;
+      is_shared_.push_back(shared.contains(ToAbsl(name)));
+      if (is_shared_.back()) blocks_[ToAbsl(name)].push_back(block);
     }
   }
 
   // Writes the policies of `name`, and of the names between it and a block.
-  void Add(std::string_view name) {
+  // `own` are the blocks of its rule, if it is one's.
+  void Add(std::string_view name, std::span<const Selection::Block> own = {}) {
     near_.clear();
-    for (std::string_view above = name; !above.empty(); TakeUntil(above, '.')) {
-      const auto found = names_.find(ToAbsl(above));
-      if (found == names_.end()) continue;
-      for (const Selection::Block& block : found->second.blocks) {
-        near_.push_back(
-            {selection_.listings[block.index], block.has_exception});
+    const auto note = [this](std::span<const Selection::Block> blocks) {
+      for (const Selection::Block& block : blocks) {
+        near_.emplace_back(selection_.listings[block.index],
+                           block.has_exception);
       }
+    };
+    bool is_shared =
+        own.empty() || is_shared_[own.data() - selection_.blocks.data()];
+    std::string_view above = name;
+    if (!is_shared) {
+      note(own);
+      TakeUntil(above, '.');
     }
-    for (; !near_.empty(); TakeUntil(name, '.')) {
+    for (; !above.empty(); TakeUntil(above, '.')) {
+      if (const auto found = blocks_.find(ToAbsl(above));
+          found != blocks_.end())
+        note(found->second);
+    }
+    if (!is_shared && near_.size() == own.size() && !own[0].has_exception) {
+      // As nearly always, it is alone.
+      lines_.Add(name, kBlocked, "\n*.", name, kBlocked);
+      return;
+    }
+    for (; !near_.empty(); TakeUntil(name, '.'), is_shared = true) {
       std::erase_if(near_, [name](const Near& near) {
         return !rule::Covers(near.listing.rule, {name, "", {}});
       });
-      if (near_.empty() || std::exchange(names_[ToAbsl(name)].is_written, true))
+      if (near_.empty() || (is_shared && !written_.insert(ToAbsl(name)).second))
         return;
       WritePolicies(name);
       if (near_.back().listing.rule.text == name) return;
@@ -74,10 +92,8 @@ class Zone {
   }
 
  private:
-  struct Name {
-    absl::InlinedVector<Selection::Block, 1> blocks;
-    bool is_written = false;
-  };
+  static constexpr std::string_view kBlocked = " CNAME .";
+
   struct Near {
     rule::ListingView listing;
     bool has_exception;
@@ -89,9 +105,9 @@ class Zone {
     const bool is_below_block = near_.back().listing.rule.text != name;
     for (const std::string_view owner : {name, std::string_view(wildcard)}) {
       if (IsBlocked(owner)) {
-        write_(Concat(owner, " CNAME .\n"));
+        lines_.Add(owner, kBlocked);
       } else if (is_below_block) {
-        write_(Concat(owner, " CNAME rpz-passthru.\n"));
+        lines_.Add(owner, " CNAME rpz-passthru.");
       }
     }
   }
@@ -109,22 +125,27 @@ class Zone {
   }
 
   const Selection& selection_;
-  const Write& write_;
-  HashMap<absl::string_view, Name> names_;
+  Lines& lines_;
+  std::vector<bool>
+      is_shared_;  // Whether each block is on one of SharedNames().
+  // These two hold only such names.
+  HashMap<absl::string_view, absl::InlinedVector<Selection::Block, 1>> blocks_;
+  HashSet<absl::string_view> written_;
   // The blocks that cover the name in hand, the nearest first.
   std::vector<Near> near_;
 };
 
-void WriteZone(const Selection& selection, const Write& write) {
-  write(
+void WriteZone(const Selection& selection, Lines& lines) {
+  lines.Add(
       "$TTL 300\n"
       "@ SOA localhost. root.localhost. 1 3600 600 604800 300\n"
-      "@ NS localhost.\n");
-  Zone zone(selection, write);
+      "@ NS localhost.");
+  Zone zone(selection, lines);
   for (const Rule& allow : selection.exceptions) {
     zone.Add(rule::HostOf(allow.Anchor()));
   }
-  ForEachRule(selection, [&](const Rule& rule, bool) { zone.Add(rule.text); });
+  ForEachRule(selection,
+              [&](const Rule& rule, auto own) { zone.Add(rule.text, own); });
 }
 
 }  // namespace

@@ -18,9 +18,9 @@ bool IsException(RuleKind kind) {
 
 // Rules that override come back as exceptions: a feed that imitated this format
 // could otherwise undo all other feeds.
-std::string LineFor(const rule::ListingView& listing) {
+void SetLine(const rule::ListingView& listing, std::string& line) {
   const RuleKind kind = listing.kind;
-  std::string line(rule::IsThreat(kind) ? "" : feed::kRulesException);
+  line = rule::IsThreat(kind) ? "" : feed::kRulesException;
   listing.rule.AppendTo(line);
   const auto add_word = [&line](bool holds, std::string_view word) {
     if (holds) line.append(1, feed::kRulesSeparator).append(word);
@@ -31,6 +31,7 @@ std::string LineFor(const rule::ListingView& listing) {
   add_word(listing.important || kind == RuleKind::kProtect,
            feed::kRulesImportant);
   add_word(listing.hold != rule::Hold::kNone, feed::kRulesHeldBack);
+  if (listing.details.empty()) return;
   const auto add_value = [&line](std::string_view name,
                                  std::string_view value) {
     static constexpr url::Escaper kEscaper("");
@@ -41,7 +42,6 @@ std::string LineFor(const rule::ListingView& listing) {
   add_value(feed::kRulesReference, listing.details.reference);
   add_value(feed::kRulesFirstSeen, FormatTime(listing.details.first_seen));
   add_value(feed::kRulesExpires, FormatTime(listing.details.expires));
-  return line + '\n';
 }
 
 // An exception speaks for one feed, so each feed that has any gets a section.
@@ -67,15 +67,17 @@ std::vector<std::vector<uint32_t>> FindSections(const DatabaseInfo& info,
 }  // namespace
 
 ExportReport WriteRules(const DatabaseInfo& info, const ListingList& listings,
-                        const Write& write) {
+                        Lines& lines) {
   const std::vector<std::vector<uint32_t>> sections =
       FindSections(info, listings);
+  std::string line;
   std::string last;
   const auto write_line = [&](size_t index) {
-    std::string line = LineFor(listings[index]);
-    if (line != last) write(last = std::move(line));
+    SetLine(listings[index], line);
+    if (line != last) lines.Add(line);
+    last.swap(line);
   };
-  write(Concat(feed::kRulesSignature, "\n"));
+  lines.Add(feed::kRulesSignature);
   std::map<uint32_t, std::vector<uint32_t>> later;
   for (size_t i = 0; i < listings.size(); ++i) {
     const rule::ListingView listing = listings[i];
@@ -89,9 +91,10 @@ ExportReport WriteRules(const DatabaseInfo& info, const ListingList& listings,
     }
   }
   for (const auto& [section, indexes] : later) {
-    write(last = Concat(feed::kRulesSection, "\n"));
+    lines.Add(last = feed::kRulesSection);
     for (const uint32_t index : indexes) write_line(index);
   }
+  lines.Flush();
   return {.exported = info.block_rules + info.log_rules};
 }
 

@@ -10,7 +10,7 @@ namespace urlsieve::exporting {
 
 // Writes every listing in our own format, which compiles back as one feed.
 ExportReport WriteRules(const DatabaseInfo& info, const ListingList& listings,
-                        const Write& write);
+                        Lines& lines);
 
 }  // namespace urlsieve::exporting
 
