@@ -25,7 +25,8 @@ struct Anchor {
   // A vector pass looks for eight blends of anchors. Those in one blend should
   // be so alike that it matches little else.
   int blend;
-  // The choices for each of four bytes in a row. None stands for any byte.
+  // The choices for each of four bytes in a row. None stands for any byte,
+  // which the first two must not be.
   std::array<std::string_view, kAnchorBytes> choices;
 };
 

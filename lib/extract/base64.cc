@@ -61,12 +61,8 @@ void RepeatLine(std::string_view bytes, const Bitmap& digits,
          bytes[begin + width] == first_break &&
          digits.AllIn(begin, begin + width) &&
          !StartsOtherText({&bytes[begin], width})) {
+    lines.emplace_back(begin, begin + width);
     begin += stride;
-  }
-  size_t count = lines.size();
-  lines.resize(count + (begin - last.begin) / stride - 1);
-  for (Line line = last; count < lines.size(); lines[count++] = line) {
-    line = {line.begin + stride, line.end + stride};
   }
 }
 

@@ -17,19 +17,20 @@ using Tag = hn::CappedTag<uint8_t, kBase64Slack / 4>;
 
 // The six bits of each digit, of either alphabet.
 HWY_INLINE hn::Vec<Tag> ValuesOf(hn::Vec<Tag> digits) {
-  const hn::RebindToSigned<Tag> d;
-  const auto digit = hn::BitCast(d, digits);
-  const auto above = [&](char bound, int8_t amount) HWY_ATTR {
-    return hn::IfThenElseZero(hn::Gt(digit, hn::Set(d, bound)),
-                              hn::Set(d, amount));
-  };
-  // In the order of ASCII: + and -, /, 0 to 9, A to Z, _, a to z.
-  const auto shift =
-      hn::Add(hn::Add(above('/', 52 - '0' - 16), above('9', -'A' - (52 - '0'))),
-              hn::Add(above('Z', 33), above('_', -39)));
-  return hn::BitCast(
-      Tag(),
-      hn::Add(hn::Add(hn::Max(digit, hn::Set(d, '.')), hn::Set(d, 16)), shift));
+  // What to add, by the high half of a digit. The maximum makes + and - the
+  // byte before the slash.
+  alignas(16) static constexpr uint8_t kSteps[16] = {
+      0,         0,         62 - '.',       52 - '0',
+      256 - 'A', 256 - 'A', 256 + 26 - 'a', 256 + 26 - 'a'};
+  const Tag d;
+  const auto row = hn::ShiftRight<4>(digits);
+#if HWY_TARGET == HWY_SCALAR
+  const auto step = hn::Set(d, kSteps[hn::GetLane(row)]);
+#else
+  const auto step = hn::TableLookupBytes(hn::LoadDup128(d, kSteps), row);
+#endif
+  return hn::IfThenElse(hn::Eq(digits, hn::Set(d, '_')), hn::Set(d, 63),
+                        hn::Add(hn::Max(digits, hn::Set(d, '.')), step));
 }
 
 void Decode(const uint8_t* digits, size_t groups, uint8_t* bytes) {

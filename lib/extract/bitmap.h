@@ -30,7 +30,13 @@ class Bitmap {
     size_t word = from / 64;
     uint64_t bits = words_[word] & (~uint64_t{0} << (from % 64));
     while (bits == 0) {
-      if (++word * 64 >= end) return end;
+      ++word;
+      // Marks are often far apart.
+      while ((word + 4) * 64 <= end &&
+             (words_[word] | words_[word + 1] | words_[word + 2] |
+              words_[word + 3]) == 0)
+        word += 4;
+      if (word * 64 >= end) return end;
       bits = words_[word];
     }
     return std::min(end, word * 64 + std::countr_zero(bits));

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
@@ -55,9 +57,15 @@ inline void SortByRank(std::span<Candidate> candidates) {
     return std::tuple(candidate.host_source, candidate.doubt,
                       -int64_t{candidate.size}, candidate.text_begin);
   };
-  if (!std::ranges::is_sorted(candidates, {}, rank)) {
-    std::ranges::sort(candidates, {}, rank);
-  }
+  // Plain text is searched last and in order, so the end is sorted already.
+  const auto backwards = candidates | std::views::reverse;
+  const auto sorted =
+      std::ranges::is_sorted_until(backwards, std::greater(), rank).base();
+  if (sorted == candidates.begin()) return;
+  // Merging takes memory, which a few do not repay.
+  const auto end = candidates.size() < 64 ? candidates.end() : sorted;
+  std::ranges::sort(candidates.begin(), end, {}, rank);
+  std::ranges::inplace_merge(candidates, end, {}, rank);
 }
 
 struct Candidates {

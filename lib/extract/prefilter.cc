@@ -40,6 +40,17 @@ HWY_INLINE Vector SetsOf(const ByteSets& sets, Vector bytes) {
                  Lookup(sets.high, hn::ShiftRight<4>(bytes)));
 }
 
+// The same for sets that hold only ASCII. An x86 looks at the low half of an
+// index by itself, and gives zero if the top bit is set.
+HWY_INLINE Vector AsciiSetsOf(const ByteSets& sets, Vector bytes) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3
+  return hn::And(Lookup(sets.low, bytes),
+                 Lookup(sets.high, hn::ShiftRight<4>(bytes)));
+#else
+  return SetsOf(sets, bytes);
+#endif
+}
+
 HWY_INLINE uint64_t Bits(hn::Mask<Tag> mask) {
   uint64_t bits = 0;
   hn::StoreMaskBits(Tag(), mask, reinterpret_cast<uint8_t*>(&bits));
@@ -64,22 +75,23 @@ HWY_INLINE uint64_t Blends(const uint8_t* block) {
   return BlockBits(block, [](const uint8_t* bytes) HWY_ATTR {
     const auto& sets = kAnchorTables.blends;
     const Tag d;
-    return NonZero(hn::And(hn::And(SetsOf(sets[0], hn::LoadU(d, bytes)),
-                                   SetsOf(sets[1], hn::LoadU(d, bytes + 1))),
-                           hn::And(SetsOf(sets[2], hn::LoadU(d, bytes + 2)),
-                                   SetsOf(sets[3], hn::LoadU(d, bytes + 3)))));
+    return NonZero(
+        hn::And(hn::And(AsciiSetsOf(sets[0], hn::LoadU(d, bytes)),
+                        AsciiSetsOf(sets[1], hn::LoadU(d, bytes + 1))),
+                hn::And(SetsOf(sets[2], hn::LoadU(d, bytes + 2)),
+                        SetsOf(sets[3], hn::LoadU(d, bytes + 3)))));
   });
 }
 
 HWY_INLINE uint64_t Digits(const uint8_t* block) {
   return BlockBits(block, [](const uint8_t* bytes) HWY_ATTR {
-    return NonZero(SetsOf(kBase64Digits, hn::LoadU(Tag(), bytes)));
+    return NonZero(AsciiSetsOf(kBase64Digits, hn::LoadU(Tag(), bytes)));
   });
 }
 
 HWY_INLINE uint64_t Capitals(const uint8_t* block) {
   return BlockBits(block, [](const uint8_t* bytes) HWY_ATTR {
-    return NonZero(SetsOf(kCapitals, hn::LoadU(Tag(), bytes)));
+    return NonZero(AsciiSetsOf(kCapitals, hn::LoadU(Tag(), bytes)));
   });
 }
 
@@ -206,6 +218,11 @@ uint64_t Members(const ByteSets& sets, std::string_view text, size_t from) {
   };
   const size_t lanes = hn::Lanes(Tag());
   const size_t count = std::min(text.size() - from, kBlock);
+  if (count == kBlock) [[likely]] {
+    return BlockBits(bytes + from, [&](const uint8_t* at) HWY_ATTR {
+      return members_at(at - bytes);
+    });
+  }
   uint64_t bits = 0;
   if (text.size() < lanes) {
     for (size_t at = 0; at < count; ++at) {

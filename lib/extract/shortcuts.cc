@@ -66,9 +66,12 @@ size_t TakePlainUrl(std::string_view bytes, size_t mark, size_t horizon,
     return 0;
   }
   // Only after a separator does "www." start another URL.
-  for (size_t at = host; (at = marks.text.NextSet(at, end)) < end; ++at) {
-    if (!bytes.substr(at).starts_with("www.") || !(has_one_end || at == host))
-      return 0;
+  const size_t is_www =
+      host + 4 <= bytes.size() &&
+      LoadFixed<uint32_t>(&bytes[host]) == LoadFixed<uint32_t>("www.");
+  for (size_t at = host + is_www; (at = marks.text.NextSet(at, end)) < end;
+       ++at) {
+    if (!bytes.substr(at).starts_with("www.") || !has_one_end) return 0;
   }
   AddWholeWord(bytes, begin, host, end, found);
   found.list.back().may_hold_link = may_hold_link;

@@ -58,14 +58,15 @@ void Decode(std::string& text) {
 
 std::string DecodeOnce(std::string_view text) {
   std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (IsEscapeAt(text, i)) {
-      decoded += Unescaped(text[i + 1], text[i + 2]);
-      i += 2;
-    } else {
-      decoded += text[i];
+  decoded.resize_and_overwrite(text.size(), [text](char* const start, size_t) {
+    char* out = start;
+    for (size_t i = 0; i < text.size();) {
+      const bool is_escape = IsEscapeAt(text, i);
+      *out++ = is_escape ? Unescaped(text[i + 1], text[i + 2]) : text[i];
+      i += is_escape ? 3 : 1;
     }
-  }
+    return out - start;
+  });
   return decoded;
 }
 

@@ -86,7 +86,7 @@ WAYS = {
 }
 
 # Each program, and how often its rows are repeated.
-PROGRAMS = {"screen": 7, "c_api": 1, "filter": 5, "scan": 3, "remote": 3}
+PROGRAMS = {"screen": 7, "c_api": 1, "filter": 5, "scan": 9, "remote": 3}
 
 
 def run_program(name: str, repetitions: int) -> dict[str, float]:
