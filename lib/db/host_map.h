@@ -91,6 +91,9 @@ class HostHash {
   }
   // Some pattern on this name has an anchor that goes on past the name.
   Mark anchors_mark() const { return Mix(0, 3).MarkOf(3); }
+  // Detailed maps: more bits for it, since a false one costs all of a site's
+  // URLs the fast path.
+  Mark second_anchors_mark() const { return Mix(0, 6).MarkOf(5); }
   // One such anchor has this size.
   Mark anchor_mark(size_t key_size) const { return Mix(key_size, 4).MarkOf(5); }
 
@@ -219,6 +222,10 @@ class HostMap {
             (bits.subdomains & unset) == 0};
   }
 
+  bool MayHaveAnchors(HostHash name) const {
+    return Has(name.anchors_mark()) &&
+           (!is_detailed() || Has(name.second_anchors_mark()));
+  }
   bool MayHaveSegment(HostHash name, std::string_view segment) const {
     return !is_detailed() || Has(name.segment_mark(segment));
   }

@@ -63,6 +63,7 @@ void KeySetBuilder::Add(std::string_view text, bool is_anchor) {
   if (has_path) marks_.push_back(hash.paths_mark());
   if (has_path && is_anchor) {
     marks_.push_back(hash.anchors_mark());
+    if (is_detailed) marks_.push_back(hash.second_anchors_mark());
     marks_.push_back(hash.anchor_mark(text.size()));
   } else if (has_path || host.size() > kLongestPlainName) {
     marks_.push_back(hash.size_mark(text.size()));

@@ -218,7 +218,7 @@ void Engine::Change(const std::function<void(Rules&)>& edit) {
 }  // namespace screen
 
 std::string_view VerdictName(Verdict verdict) {
-  constexpr std::array<std::string_view, 6> kNames = {
+  static constexpr std::array<std::string_view, 6> kNames = {
       "clean", "allowed", "invalid", "maybe", "blocked", "flagged"};
   return kNames[static_cast<size_t>(verdict)];
 }

@@ -39,7 +39,8 @@ class KeyGuide {
                            : set_->hosts.Look(name);
   }
   bool MayHaveAnchors(db::HostHash name) const {
-    return set_ != nullptr && set_->has_patterns && Has(name.anchors_mark());
+    return set_ != nullptr && set_->has_patterns &&
+           set_->hosts.MayHaveAnchors(name);
   }
   bool MayHave(db::HostHash name, const KeyTail& tail) const {
     return set_ == nullptr ||

@@ -87,7 +87,7 @@ TEST_P(Stored, TheWriterStillMakesTheSameBytes) {
       is_ribbon ? FilterChoice{FilterChoice::Kind::kRibbon, 4096}
                 : FilterChoice{};
   EXPECT_EQ(Must(std::move(writer).Finish(filter)).info.id,
-            is_ribbon ? 6658013398910392528U : 6674586985082943109U);
+            is_ribbon ? 6658013398910392528U : 8954480548238683341U);
 }
 
 INSTANTIATE_TEST_SUITE_P(EachFilter, Stored,
