@@ -55,8 +55,6 @@ bool IsEncrypted(const Label& label, std::string_view bytes) {
     return !HasPart(bytes.substr(0, 32), kSigned);
   if (label.file_name == "META-INF/manifest.xml")
     return HasPart(bytes, ":encryption-data");
-  if (bytes.starts_with(kCompoundFileMagic))
-    return IsEncryptedOfficeFile(bytes);
   return Trim(bytes.substr(0, 256)).starts_with("-----BEGIN PGP MESSAGE-----");
 }
 
@@ -82,6 +80,7 @@ Kind KindOf(const Label& label, std::string_view head) {
 absl::Status CheckReadable(const Label& label, std::string_view bytes) {
   if (IsEncrypted(label, bytes))
     return absl::PermissionDeniedError("it is encrypted");
+  if (bytes.starts_with(kCompoundFileMagic)) return CheckOfficeFile(bytes);
   const std::string_view format = UnopenedFormat(bytes);
   if (format.empty()) return absl::OkStatus();
   return absl::UnimplementedError(

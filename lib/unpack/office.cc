@@ -1,13 +1,13 @@
 // The layouts are those of Microsoft's MS-CFB, MS-DOC, MS-XLS and MS-PPT.
 #include "unpack/office.h"
 
+#include <string>
+
 #include "base/bytes.h"
 #include "base/search.h"
 
 namespace urlsieve::unpack {
 namespace {
-
-using std::string_view_literals::operator""sv;
 
 // Every stream starts at a multiple of this.
 constexpr size_t kSmallestSector = 64;
@@ -43,18 +43,34 @@ bool StartsEncryptedSlides(ByteReader in) {
   return in.Fixed<uint32_t>() == 0xF3D1C4DF;
 }
 
-}  // namespace
+// The directory has each stream's name in UTF-16, ended by a zero.
+bool HasStream(std::string_view file, std::string_view name) {
+  std::string wide;
+  for (const char c : name) wide.append({c, '\0'});
+  return HasPart(file, wide.append(2, '\0'));
+}
 
-bool IsEncryptedOfficeFile(std::string_view file) {
+bool IsEncrypted(std::string_view file) {
   for (size_t at = 0; at < file.size(); at += kSmallestSector) {
     const ByteReader in(file.substr(at));
     if (StartsEncryptedDocument(in) || StartsEncryptedWorkbook(in) ||
         StartsEncryptedSlides(in))
       return true;
   }
-  // The name of the stream that holds a document of 2007 or later.
-  return HasPart(file,
-                 "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k\0a\0g\0e\0\0\0"sv);
+  return HasStream(file, "EncryptedPackage");  // Since Office 2007.
+}
+
+}  // namespace
+
+absl::Status CheckOfficeFile(std::string_view file) {
+  if (IsEncrypted(file)) return absl::PermissionDeniedError("it is encrypted");
+  if (HasStream(file, "_VBA_PROJECT"))
+    return absl::UnimplementedError("its macros cannot be opened");
+  // PidTagRtfCompressed, of an Outlook message.
+  if (HasStream(file, "__substg1.0_10090102"))
+    return absl::UnimplementedError(
+        "its body, in compressed RTF, cannot be opened");
+  return absl::OkStatus();
 }
 
 }  // namespace urlsieve::unpack

@@ -3,11 +3,13 @@
 
 #include <string_view>
 
+#include "absl/status/status.h"
+
 namespace urlsieve::unpack {
 
-// Whether a compound file is, or holds, an encrypted document of Word, Excel or
-// PowerPoint.
-bool IsEncryptedOfficeFile(std::string_view file);
+// Fails if a compound file has links out of sight: in an encrypted document of
+// Word, Excel or PowerPoint, or in a compressed stream.
+absl::Status CheckOfficeFile(std::string_view file);
 
 }  // namespace urlsieve::unpack
 

@@ -66,6 +66,20 @@ TEST_F(Unpack, NamesAnEncryptedFileOfOlderOffice) {
   }
 }
 
+TEST_F(Unpack, NamesTheCompressedStreamsOfOlderOffice) {
+  const auto with_stream = [&](const std::string& name) {
+    std::string file = absl::HexStringToBytes("d0cf11e0a1b11ae1");
+    file.resize(1024);
+    for (const char c : name) file.append({c, '\0'});
+    file.resize(2048);
+    return Scan(file);
+  };
+  EXPECT_THAT(with_stream("WordDocument"), IsEmpty());
+  EXPECT_THAT(with_stream("_VBA_PROJECT"), ElementsAre(HasSubstr("macros")));
+  EXPECT_THAT(with_stream("__substg1.0_10090102"),
+              ElementsAre(HasSubstr("RTF")));
+}
+
 TEST_F(Unpack, JoinsTheRunsOfADocumentsText) {
   EXPECT_THAT(
       Scan(
