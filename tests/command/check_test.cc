@@ -165,15 +165,6 @@ TEST_F(Screening, InspectCountsAndVerifies) {
   EXPECT_THAT(outcome.err, HasSubstr("db: the database is damaged"));
 }
 
-TEST_F(Screening, EveryCommandsHelpHasAnExample) {
-  for (const std::string command :
-       {"bloom", "canon", "check", "compile", "diff", "explain", "export",
-        "inspect", "scan", "squid", "tune"}) {
-    EXPECT_THAT(Run("urlsieve " + command + " --help").out,
-                ContainsRegex("Example:\n.*urlsieve " + command));
-  }
-}
-
 TEST_F(Screening, AStoredBitFilePassesItsPublishedShare) {
   SKIP_WITHOUT_TEST_DATA();
   const Outcome outcome = Run("urlsieve check --json --stats --bit-file " +

@@ -131,7 +131,7 @@ TEST_F(Roles, InspectGivesEachFeedsFacts) {
       HasSubstr(
           "big: 101 rules, 101 in no other feed; block, plain, 1 held back\n"));
   EXPECT_THAT(text, HasSubstr("weak: 2 rules, 2 in no other feed; log, plain, "
-                              "taken at its word\n"));
+                              "trusted\n"));
   EXPECT_THAT(text,
               ::testing::ContainsRegex("suffixes 20[0-9-]{8} [0-9a-f]{8}\n"));
 }

@@ -220,6 +220,11 @@ TEST_F(Hunt, SumsUpAndLeavesOutWhatWasKnown) {
   Run("echo bad.example | urlsieve compile - -o old");
   EXPECT_THAT(Hits(log, "--since old"), ElementsAre(StartsWith("3 192.0.2.8")));
   EXPECT_EQ(Run("urlsieve hunt -d db --since db", log).exit_code, 0);
+  EXPECT_EQ(Run("echo 'wrappers = \"go.test?u={url}\"' >config;"
+                "URLSIEVE_CONFIG=config urlsieve hunt -d db --since db",
+                "http://go.test/?u=bad.example\n")
+                .exit_code,
+            0);
 }
 
 TEST_F(Hunt, CheckScreensNoRowByTheWrongCell) {

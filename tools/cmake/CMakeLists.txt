@@ -87,17 +87,25 @@ if(URLSIEVE_ICAP)
   install(TARGETS urlsieve_icap DESTINATION ${CMAKE_INSTALL_LIBDIR}/c_icap)
 endif()
 
-# The manual is made from the command's own --help, so the two cannot differ.
+# The command describes itself, so these cannot differ from its --help.
 if(NOT CMAKE_CROSSCOMPILING)
+  set(descriptions urlsieve.1 urlsieve.bash urlsieve.zsh)
   add_custom_command(
-    OUTPUT urlsieve.1
+    OUTPUT ${descriptions}
     COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:urlsieve_command> -P
-            ${CMAKE_CURRENT_SOURCE_DIR}/man_page.cmake
-    DEPENDS urlsieve_command man_page.cmake urlsieve.1.in
+            ${CMAKE_CURRENT_SOURCE_DIR}/describe.cmake
+    DEPENDS urlsieve_command describe.cmake urlsieve.1.in
     VERBATIM)
-  add_custom_target(urlsieve_man_page ALL DEPENDS urlsieve.1)
-  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/urlsieve.1
-          DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  add_custom_target(urlsieve_descriptions ALL DEPENDS ${descriptions})
+  set(made ${CMAKE_CURRENT_BINARY_DIR}/urlsieve)
+  install(FILES ${made}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${made}.bash RENAME urlsieve
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  # Debian's zsh looks in the first under /usr, and in the second elsewhere.
+  foreach(folder vendor-completions site-functions)
+    install(FILES ${made}.zsh RENAME _urlsieve
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder})
+  endforeach()
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -1,5 +1,5 @@
 -- An rspamd plug-in that asks `urlsieve serve` about each message. See
--- docs/rspamd.md.
+-- docs/guides/mail.md.
 
 local http = require "rspamd_http"
 local logger = require "rspamd_logger"

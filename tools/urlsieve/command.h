@@ -4,6 +4,7 @@
 #define URLSIEVE_TOOLS_COMMAND_H_
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -19,21 +20,29 @@ class Option;
 
 namespace urlsieve::cli {
 
+namespace help {
+struct Parameter;
+}  // namespace help
+
 // As clamscan's. `update` and `status` have their own meaning for 1.
 enum class Exit { kOk = 0, kBlocked = 1, kNotCurrent = 1, kError = 2 };
 
 // Refines an option that has just been declared.
 class Option {
  public:
-  explicit Option(CLI::Option* option) : option_(option) {}
+  Option(CLI::Option* option, help::Parameter& described)
+      : option_(option), described_(&described) {}
 
   Option Required();
   Option ValueName(const std::string& name);
   Option OneOf(const std::vector<std::string>& choices);
   Option Excludes(Option other);
+  // It names what is to be written, which "-" does not.
+  Option IsOutput();
 
  private:
   CLI::Option* option_;
+  help::Parameter* described_;
 };
 
 class Options {
@@ -43,13 +52,15 @@ class Options {
       std::variant<bool*, std::string*, std::vector<std::string>*, uint64_t*,
                    double*, std::optional<uint64_t>*, std::optional<double>*>;
 
-  explicit Options(CLI::App& app) : app_(app) {}
+  Options(CLI::App& app, std::deque<help::Parameter>& described)
+      : app_(app), described_(described) {}
 
   // `names` is "-o,--output" for an option and "FEED" for an argument.
   Option Add(const std::string& names, Target target, const std::string& help);
 
  private:
   CLI::App& app_;
+  std::deque<help::Parameter>& described_;
 };
 
 class Command {
@@ -61,7 +72,8 @@ class Command {
   // An error is printed for it, and exits with Exit::kError.
   virtual absl::StatusOr<Exit> Run() = 0;
 
-  bool json = false;  // Every command takes --json.
+  virtual bool has_json() const { return true; }
+  bool json = false;  // Whether --json was given.
 };
 
 struct Usage {

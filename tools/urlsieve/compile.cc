@@ -102,6 +102,7 @@ class Compile : public Command {
     options.Add("FEED", &feeds_,
                 "A file, a directory or - to block; NAME=PATH names it");
     options.Add("-o,--output", &output_, "The database to write")
+        .IsOutput()
         .ValueName("DB")
         .Required();
     roles_.Declare(options);
@@ -122,6 +123,7 @@ class Compile : public Command {
     options
         .Add("--rejects", &rejects_path_,
              "Write every skipped record, with its line and reason")
+        .IsOutput()
         .ValueName("FILE");
     options.Add("--bits", &bits_, "The filter's size");
     options.Add("--filter", &filter_, "The filter's kind")

@@ -16,7 +16,7 @@ namespace {
 std::string FactsOf(const FeedInfo& feed) {
   std::string facts = "; " + std::string(RuleKindName(feed.role));
   if (!feed.format.empty()) facts += ", " + Printable(feed.format);
-  if (feed.trusted) facts += ", taken at its word";
+  if (feed.trusted) facts += ", trusted";
   if (feed.held_back > 0)
     facts += ", " + WithCommas(feed.held_back) + " held back";
   if (feed.skipped > 0) facts += ", " + WithCommas(feed.skipped) + " skipped";

@@ -87,6 +87,7 @@ void LocationOptions::Declare(Options& options) {
   options
       .Add("--cache-dir", &remote_.cache_dir,
            "For the URL of a published folder: where to keep a copy")
+      .IsOutput()
       .ValueName("DIR");
   options
       .Add("--ca-file", &remote_.ca_file,

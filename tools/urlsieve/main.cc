@@ -6,8 +6,12 @@
 #include <type_traits>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
 #include "command.h"
+#include "help/pages.h"
 #include "output.h"
+#include "urlsieve/status_macros.h"
 
 namespace urlsieve::cli {
 namespace {
@@ -25,18 +29,19 @@ std::map<std::string, Registered>& Registry() {
 }
 
 void Declare(Registered& entry, CLI::App& program) {
-  const auto& [name, summary, example] = entry.usage;
+  const std::string& name = entry.usage.name;
   const size_t space = name.find(' ');
   CLI::App& parent = space == std::string::npos
                          ? program
                          : *Registry().at(name.substr(0, space)).app;
-  entry.app = parent.add_subcommand(name.substr(space + 1), summary);
-  entry.app->footer("Example:\n  " + example);
-  entry.app->require_subcommand(entry.command ? 0 : 1);
+  entry.app = parent.add_subcommand(name.substr(space + 1));
+  entry.app->require_subcommand(0, entry.command ? 0 : 1);
+  help::Entry& described = help::Entries().emplace_back(entry.usage);
   if (!entry.command) return;
-  Options options(*entry.app);
+  Options options(*entry.app, described.parameters);
   entry.command->Declare(options);
-  options.Add("--json", &entry.command->json, "Print JSON Lines");
+  if (entry.command->has_json())
+    options.Add("--json", &entry.command->json, "Print JSON Lines");
 }
 
 // CLI11 would split the argument "[2001:db8::1]" as a list. A NUL at its end,
@@ -55,17 +60,19 @@ std::string Unshield(std::string text) {
 }
 
 absl::StatusOr<Exit> ParseAndRun(int argc, char** argv) {
-  CLI::App program("Screens URLs against malicious-URL blocklists.",
-                   "urlsieve");
+  CLI::App program("", "urlsieve");
   program.set_version_flag("--version", "urlsieve " URLSIEVE_VERSION);
   program.require_subcommand(0, 1);
   for (auto& [name, entry] : Registry()) Declare(entry, program);
+  URLSIEVE_ASSIGN(const help::Entry* const named,
+                  help::Find(std::vector<std::string>(argv + 1, argv + argc)));
   try {
     program.parse(ShieldedInReverse({argv + 1, argv + argc}));
-  } catch (const CLI::Success& request) {
-    std::ostringstream text;
-    program.exit(request, text);
-    Print(text.str());
+  } catch (const CLI::CallForVersion& version) {
+    Print(version.what() + std::string("\n"));
+    return Exit::kOk;
+  } catch (const CLI::Success&) {
+    Print(help::Page(named));
     return Exit::kOk;
   } catch (const CLI::ParseError& error) {
     return absl::InvalidArgumentError(error.what() +
@@ -74,7 +81,7 @@ absl::StatusOr<Exit> ParseAndRun(int argc, char** argv) {
   for (const auto& [name, entry] : Registry()) {
     if (entry.command && entry.app->parsed()) return entry.command->Run();
   }
-  PrintToStderr(program.help());
+  PrintToStderr(help::Page(named));
   return Exit::kError;
 }
 
@@ -89,40 +96,69 @@ std::string RequireDecimal(std::string& text) {
 
 }  // namespace
 
-Option Option::Required() { return Option(option_->required()); }
+Option Option::Required() {
+  described_->is_required = true;
+  option_->required();
+  return *this;
+}
 
 Option Option::ValueName(const std::string& name) {
-  return Option(option_->type_name(name));
+  described_->value = name;
+  return *this;
 }
 
 Option Option::OneOf(const std::vector<std::string>& choices) {
-  return Option(option_->check(CLI::IsMember(choices)));
+  described_->choices = choices;
+  option_->check(CLI::IsMember(choices));
+  return *this;
 }
 
 Option Option::Excludes(Option other) {
-  return Option(option_->excludes(other.option_));
+  option_->excludes(other.option_);
+  return *this;
+}
+
+Option Option::IsOutput() {
+  option_->check([](const std::string& path) {
+    return path == "-" ? "must name a file, and cannot be standard output (for "
+                         "a file named -, write ./-)"
+                       : "";
+  });
+  return *this;
 }
 
 Option Options::Add(const std::string& names, Target target,
                     const std::string& help) {
+  help::Parameter& described = described_.emplace_back();
+  described.help = help;
+  if (names.starts_with('-')) {
+    described.flags = absl::StrSplit(names, ',');
+  } else {
+    described.value = names;
+  }
   const auto add = [&]<typename T>(T* value) {
     if constexpr (std::is_same_v<T, bool>) {
       return app_.add_flag(names, *value, help);
     } else {
       CLI::Option* option =
           app_.add_option(names, *value, help)->transform(Unshield);
-      if (std::is_same_v<T, std::vector<std::string>> &&
-          names.starts_with('-')) {
-        option->allow_extra_args(false);
-      }
+      described.repeats = std::is_same_v<T, std::vector<std::string>>;
       if (std::is_same_v<T, uint64_t> ||
           std::is_same_v<T, std::optional<uint64_t>>) {
-        option->type_name("N")->transform(CLI::Validator(RequireDecimal, ""));
+        described.value = "N";
+        option->transform(CLI::Validator(RequireDecimal, ""));
+      }
+      if (!described.flags.empty()) {
+        option->allow_extra_args(false);
+        // "--format" takes a FORMAT, unless it is told otherwise.
+        if (described.value.empty())
+          described.value =
+              absl::AsciiStrToUpper(described.flags.back().substr(2));
       }
       return option;
     }
   };
-  return Option(std::visit(add, target));
+  return {std::visit(add, target), described};
 }
 
 bool Register(Usage usage, std::unique_ptr<Command> command) {

@@ -16,6 +16,7 @@ class Keygen : public Command {
  public:
   void Declare(Options& options) override {
     options.Add("-o,--output", &name_, "Write NAME.key and NAME.pub")
+        .IsOutput()
         .ValueName("NAME")
         .Required();
   }
@@ -43,6 +44,7 @@ class PublishCommand : public Command {
     options.Add("DB", &database_, "A compiled database").Required();
     options
         .Add("FOLDER", &folder_, "The folder that a server or a bucket serves")
+        .IsOutput()
         .Required();
     options.Add("--key", &key_file_, "The secret key to sign with")
         .ValueName("NAME.key")

@@ -67,15 +67,6 @@ absl::Status FollowLists(const ScreeningOptions& options, bool is_following,
   return absl::OkStatus();
 }
 
-// They hold whatever the database is: without them, a wrapped link is clean.
-absl::Status AddConfiguredWrappers(std::vector<std::string>& wrappers) {
-  const std::string config = UsualConfig();
-  if (config.empty()) return absl::OkStatus();
-  URLSIEVE_ASSIGN(const auto configured, ReadWrappersSetting(config));
-  wrappers.append_range(configured);
-  return absl::OkStatus();
-}
-
 absl::Status CheckHasRules(const ScreeningOptions& options) {
   const auto lists_urls = [](const FeedFile& file) {
     return !file.options.overrides();
@@ -126,6 +117,16 @@ std::vector<FeedFile> ScreeningOptions::Lists() const {
   return files;
 }
 
+absl::StatusOr<ScreenerOptions> ScreeningOptions::WithConfiguredWrappers()
+    const {
+  ScreenerOptions options = screener_options;
+  if (const std::string config = UsualConfig(); !config.empty()) {
+    URLSIEVE_ASSIGN(const auto configured, ReadWrappersSetting(config));
+    options.wrappers.append_range(configured);
+  }
+  return options;
+}
+
 absl::StatusOr<Screener> ScreeningOptions::Open(Reloading reloading) const {
   if (HasBase(*this) || UsualConfig().empty()) return OpenAsGiven(reloading);
   ScreeningOptions configured = *this;
@@ -142,8 +143,7 @@ absl::StatusOr<Screener> ScreeningOptions::OpenAsGiven(
   URLSIEVE_TRY(CheckHasRules(*this));
   URLSIEVE_TRY(location.CheckAreUsed({database}));
   const bool is_following = reloading != Reloading::kNever;
-  ScreenerOptions options = screener_options;
-  URLSIEVE_TRY(AddConfiguredWrappers(options.wrappers));
+  URLSIEVE_ASSIGN(ScreenerOptions options, WithConfiguredWrappers());
   options.keep_trying = reloading == Reloading::kKeepTrying;
   options.on_reload_error =
       [log = std::make_shared<FailureLog>()](const absl::Status& error) {

@@ -29,6 +29,9 @@ struct ScreeningOptions {
   // --block and the other roles.
   std::vector<FeedFile> Lists() const;
 
+  // Those hold whatever the database is: without them, a wrapped link is clean.
+  absl::StatusOr<ScreenerOptions> WithConfiguredWrappers() const;
+
   std::string database;
   std::string bit_file;
   std::vector<std::string> block_lists;

@@ -156,6 +156,7 @@ class Tune : public Command {
         .ValueName("DB");
     source_.Declare(options);
     options.Add("--svg", &svg_, "Draw the results in this file too")
+        .IsOutput()
         .ValueName("FILE");
     location_.Declare(options);
   }

@@ -79,6 +79,7 @@ class Build : public Command {
   void Declare(Options& options) override {
     options.Add("KEYS", &keys_, kKeysHelp).Required();
     options.Add("-o,--output", &output_, "Where to save the filter")
+        .IsOutput()
         .ValueName("FILE")
         .Required();
     recipe_.Declare(options);

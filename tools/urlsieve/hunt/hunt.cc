@@ -32,7 +32,8 @@ class Hunt : public Command {
     if (!since_.empty()) {
       URLSIEVE_ASSIGN(const Database old,
                       screening_.location.OpenDatabase(since_));
-      since.emplace(old, screening_.screener_options);
+      URLSIEVE_ASSIGN(const auto options, screening_.WithConfiguredWrappers());
+      since.emplace(old, options);
     }
 
     // Only a reader that starts at the top knows the line and the header.

@@ -23,6 +23,7 @@ class Squid : public Command {
     options.Add("--pass-unsure", &pass_unsure_,
                 "Let a maybe or an unreadable URL through");
     options.Add("--metrics", &metrics_path_, "Keep Prometheus text in FILE")
+        .IsOutput()
         .ValueName("FILE");
     options.Add("--stats", &stats_,
                 "Print the counters on standard error at the end");

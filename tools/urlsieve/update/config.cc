@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "base/status.h"
+#include "nearest.h"
 #include "update/catalogue.h"
 #include "update/freshness.h"
 #include "update/key.h"

@@ -116,6 +116,7 @@ class Init : public Command {
                             .Add("-c,--config", &path_,
                                  "The file to write; by default "
                                  "~/.config/urlsieve/urlsieve.toml")
+                            .IsOutput()
                             .ValueName("FILE");
     const Option system =
         options.Add("--system", &is_system_, Concat("Write ", kSystemConfig))

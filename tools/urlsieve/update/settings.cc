@@ -4,30 +4,16 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <numeric>
 #include <sstream>
 #include <utility>
 
 #include "base/file.h"
 #include "base/status.h"
 #include "base/time.h"
+#include "nearest.h"
 
 namespace urlsieve::cli {
 namespace {
-
-size_t EditDistance(std::string_view from, std::string_view to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 1; i < row.size(); ++i) {
-      const size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = row[i];
-      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
-    }
-  }
-  return row.back();
-}
 
 absl::Status ErrorAt(const std::string& path, const toml::source_region& place,
                      std::string_view message) {
@@ -166,13 +152,6 @@ absl::Status Settings::Error(std::string_view key,
   return ErrorAt(table_->path,
                  node != nullptr ? node->source() : table_->values->source(),
                  message);
-}
-
-std::string_view Nearest(std::string_view word,
-                         std::span<const std::string_view> choices) {
-  return std::ranges::min(choices, {}, [word](std::string_view choice) {
-    return EditDistance(word, choice);
-  });
 }
 
 std::string Quoted(const std::string& text) {

@@ -60,10 +60,6 @@ class Settings {
   std::shared_ptr<const Table> table_;
 };
 
-// The one of `choices`, which are not none, that takes the fewest edits.
-std::string_view Nearest(std::string_view word,
-                         std::span<const std::string_view> choices);
-
 // As a TOML string.
 std::string Quoted(const std::string& text);
 
