@@ -46,6 +46,7 @@ function(urlsieve_add_python_test name script)
 endfunction()
 
 foreach(folder base url rule filter db screen live extract feed compile fleet
-               remote unpack allocation c_api command logs serve squid update fuzz)
+               remote unpack allocation c_api command logs serve squid update docs
+               fuzz)
   add_subdirectory(${folder})
 endforeach()

@@ -11,7 +11,6 @@ import urlsieve
 from programs import (
     LOOPBACK,
     RULES,
-    SOURCE,
     DatabaseTest,
     Origin,
     Page,
@@ -116,10 +115,9 @@ class Package(DatabaseTest):
     def test_the_samples_run(self) -> None:
         (self.folder / "feed.txt").write_text("bad.example\n")
         (self.folder / "mail.eml").write_bytes(mail_with(zipped({"note.txt": b"http://bad.example/"})))
-        for page in [SOURCE / "README.md", SOURCE / "docs/python.md"]:
-            with contextlib.chdir(self.folder), contextlib.redirect_stdout(io.StringIO()) as out:
-                exec(manual_block(str(page), "python"), {})
-            self.assertIn("blocked bad.example", out.getvalue())
+        with contextlib.chdir(self.folder), contextlib.redirect_stdout(io.StringIO()) as out:
+            exec(manual_block("python.md", "python"), {})
+        self.assertIn("blocked bad.example", out.getvalue())
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ class Rspamd(DatabaseTest):
             modules {{ path = "{folder}/plugins.d/"; }}
             worker "normal" {{ bind_socket = "{LOOPBACK}:{self.port}"; count = 1; }}
             """
-            + manual_block("rspamd.md", "ucl").replace("127.0.0.1:8787", self.service.address)
+            + manual_block("guides/mail.md", "ucl").replace("127.0.0.1:8787", self.service.address)
         )
         user = ["-u", "nobody", "-g", "nogroup"] if os.geteuid() == 0 else []
         command = [RSPAMD, "--no-fork", *user, "-c", str(folder / "rspamd.conf"), f"--var=DBDIR={folder}"]

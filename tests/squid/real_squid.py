@@ -1,4 +1,4 @@
-"""Runs the squid.conf lines of docs/squid.md in a real Squid, on loopback."""
+"""Runs the squid.conf lines of docs/guides/proxy.md in a real Squid, on loopback."""
 
 import contextlib
 import fcntl
@@ -55,8 +55,8 @@ class Proxy:
 
     def configure(self) -> Path:
         folder = self.folder
-        manual = (SOURCE / "docs/squid.md").read_text()
-        lines = manual_block("squid.md", "squid")
+        manual = (SOURCE / "docs/guides/proxy.md").read_text()
+        lines = manual_block("guides/proxy.md", "squid")
         lines = re.sub("/usr/bin|/var/lib/urlsieve(/metrics)?|/var/log/squid", str(folder), lines)
         shutil.copy(SOURCE / "tools/urlsieve/squid/ERR_URLSIEVE", folder)
         (folder / "urlsieve.conf").write_text(lines)

@@ -28,7 +28,8 @@ inline constexpr uint64_t kMaxRules = 150'000'000;
 struct FilterChoice {
   enum class Kind : uint8_t { kBloom, kRibbon };
   Kind kind = Kind::kBloom;
-  // Zero means 5,000,000 bits, or 12 bits a key if that is more.
+  // Zero means 5,000,000 bits, or 12 bits a key if that is more. Only then does
+  // each key also get a mark of 10 bits, which makes screening faster.
   uint64_t bits = 0;
 };
 
