@@ -121,8 +121,9 @@ void urlsieve_check_batch(const urlsieve_screener* screener,
 }
 
 urlsieve_error* urlsieve_results_new(urlsieve_results** results) {
-  return urlsieve::c_api::Create(
-      results, [] { return absl::StatusOr<urlsieve_results>(absl::in_place); });
+  return urlsieve::c_api::Create(results, [] {
+    return absl::StatusOr<urlsieve_results>(urlsieve_results());
+  });
 }
 
 void urlsieve_results_free(urlsieve_results* results) { delete results; }

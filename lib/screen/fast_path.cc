@@ -232,7 +232,7 @@ FastPath::FastPath(const db::KeySet& keys_in, WatchList watched_in)
   for (const auto& [name, is_key] : keys.top_level) watched.top_level.Add(name);
   // The first call has Highway choose its target.
   HWY_DYNAMIC_DISPATCH(ClearsOne)(*this, "");
-  clears_one = &HWY_DYNAMIC_DISPATCH(ClearsOne);
+  clears_one = HWY_DYNAMIC_DISPATCH(ClearsOne);
 }
 
 FastPath::Places FastPath::Sift(std::span<const std::string_view> urls,

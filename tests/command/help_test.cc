@@ -68,6 +68,14 @@ TEST_F(Help, NoOutputIsAFileNamedForStandardOutput) {
   EXPECT_EQ(Run("ls").out, "list\n");
 }
 
+TEST_F(Help, EveryCommandTakesItsDatabaseAsCheckDoes) {
+  EXPECT_EQ(
+      Run("echo a.example | urlsieve compile - -o db >/dev/null && urlsieve "
+          "inspect -d db >/dev/null && urlsieve export -d db --format domains")
+          .out,
+      "a.example\n");
+}
+
 constexpr std::pair<const char*, const char*> kCompletions[] = {
     {"ch", "check"},
     {"help hu", "hunt"},

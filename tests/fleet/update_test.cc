@@ -268,7 +268,7 @@ TEST_F(Updates, EveryCommandTakesAPublishedFolder) {
   EXPECT_THAT(
       made.out,
       ::testing::ContainsRegex(
-          "\n600\nwww: a new base.*\nwww: a delta, of 1 listings added"));
+          "\n600\nwww: a new base.*\nwww: a delta, of 1 listing added"));
   const std::string edge =
       server_.url() + "/ --public-key k.pub --cache-dir cache --timeout 60";
   for (const auto& [command, output] : std::map<std::string, std::string>{

@@ -54,6 +54,15 @@ std::vector<std::string> ReadLines(const std::string& path) {
   return SplitLines(ReadFile(path));
 }
 
+std::string FromHex(std::string_view digits) {
+  std::string bytes;
+  for (size_t at = 0; at < digits.size(); at += 2) {
+    bytes += static_cast<char>(
+        std::stoi(std::string(digits.substr(at, 2)), nullptr, 16));
+  }
+  return bytes;
+}
+
 std::string SourcePath(const std::string& name) {
   return URLSIEVE_SOURCE_DIR "/" + name;
 }

@@ -30,6 +30,8 @@ std::vector<std::string> ReadLines(const std::string& path);
 
 std::vector<std::string> SplitLines(std::string_view text);
 
+std::string FromHex(std::string_view digits);
+
 // A file of this project, by its path from the top.
 std::string SourcePath(const std::string& name);
 

@@ -44,9 +44,9 @@ TEST_F(Unpack, FindsTheLinkInRealDocuments) {
 
 TEST_F(Unpack, NamesAnEncryptedFileOfOlderOffice) {
   const auto scan = [&](const std::string& stream) {
-    std::string file = absl::HexStringToBytes("d0cf11e0a1b11ae1");
+    std::string file = FromHex("d0cf11e0a1b11ae1");
     file.resize(512 + 3 * 64);
-    file += absl::HexStringToBytes(stream);
+    file += FromHex(stream);
     file.resize(2048);
     return Scan(file);
   };
@@ -68,7 +68,7 @@ TEST_F(Unpack, NamesAnEncryptedFileOfOlderOffice) {
 
 TEST_F(Unpack, NamesTheCompressedStreamsOfOlderOffice) {
   const auto with_stream = [&](const std::string& name) {
-    std::string file = absl::HexStringToBytes("d0cf11e0a1b11ae1");
+    std::string file = FromHex("d0cf11e0a1b11ae1");
     file.resize(1024);
     for (const char c : name) file.append({c, '\0'});
     file.resize(2048);

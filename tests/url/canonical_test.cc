@@ -123,9 +123,9 @@ TEST(PublishedVectors, SafeBrowsing) {
   SKIP_WITHOUT_TEST_DATA();
   Examples examples;
   for (const json& item : Vectors("safebrowsing-canonical.json")) {
-    examples.emplace_back(item.value("input", absl::HexStringToBytes(
-                                                  item.value("input_hex", ""))),
-                          item["canonical"]);
+    examples.emplace_back(
+        item.value("input", FromHex(item.value("input_hex", ""))),
+        item["canonical"]);
   }
   EXPECT_EQ(examples.size(), 33);
   ExpectAll(examples);

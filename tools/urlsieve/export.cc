@@ -19,7 +19,7 @@ void PrintAsJson(std::string_view lines) {
 class ExportCommand : public Command {
  public:
   void Declare(Options& options) override {
-    options.Add("DB", &path_, "The database; by default the configured one");
+    DeclareOnlyDatabase(options, path_);
     options.Add("--format", &format_, "What to write on standard output")
         .OneOf(ExportFormats())
         .Required();

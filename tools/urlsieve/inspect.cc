@@ -37,8 +37,7 @@ std::string FactsOf(const FeedInfo& feed) {
 class Inspect : public Command {
  public:
   void Declare(Options& options) override {
-    options.Add("DB", &path_,
-                "A compiled database; by default the configured one");
+    DeclareOnlyDatabase(options, path_);
     options.Add("--verify", &verify_, "Read and verify every block too");
     location_.Declare(options);
   }

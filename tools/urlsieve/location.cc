@@ -174,4 +174,12 @@ absl::Status LocationOptions::CheckAreUsed(
       "--public-key and --cache-dir are for the URL of a published folder");
 }
 
+void DeclareOnlyDatabase(Options& options, std::string& location) {
+  const Option argument = options.Add(
+      "DB", &location, "A compiled database; by default the configured one");
+  options.Add("-d,--database", &location, "The same as DB")
+      .ValueName("DB")
+      .Excludes(argument);
+}
+
 }  // namespace urlsieve::cli

@@ -16,6 +16,9 @@
 
 namespace urlsieve::cli {
 
+// For a command that reads one database: an argument, or -d as others have it.
+void DeclareOnlyDatabase(Options& options, std::string& location);
+
 class LocationOptions {
  public:
   void Declare(Options& options);

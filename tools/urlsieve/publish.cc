@@ -78,13 +78,13 @@ class PublishCommand : public Command {
     if (!published.new_base_reason.empty()) {
       what = "a new base (" + Printable(published.new_base_reason) + ")";
     } else if (published.download_bytes > 0) {
-      what = absl::StrCat("a delta, of ", WithCommas(published.added),
-                          " listings added and ", WithCommas(published.removed),
+      what = absl::StrCat("a delta, of ", Counted(published.added, "listing"),
+                          " added and ", WithCommas(published.removed),
                           " removed");
     }
     return absl::StrCat(Printable(folder_), ": ", what, "; ",
                         WithCommas(published.download_bytes),
-                        " bytes an edge; valid until ",
+                        " bytes for each edge; valid until ",
                         FormatTime(published.valid_until), "\n");
   }
 
