@@ -137,16 +137,15 @@ void Engine::Sift(std::span<const std::string_view> urls,
       if (!left[i] && !PassesPatterns(*pin, urls[i], thread)) left.set(i);
     }
   }
-  // Results from an earlier call keep their buffers if the matcher gets them.
-  for (size_t i = left._Find_first(); i < results.size();
-       i = left._Find_next(i)) {
-    results[i].verdict = Verdict::kClean;
-    thread.buffers.pending.push_back({urls[i], &results[i]});
-  }
-  for (Result& result : results) {
-    if (result.verdict == Verdict::kClean) continue;
-    result.verdict = Verdict::kClean;
-    ClearDetails(result);
+  for (size_t i = 0; i < results.size(); ++i) {
+    Result& result = results[i];
+    // Results from an earlier call keep their buffers if the matcher gets them.
+    if (left[i]) [[unlikely]] {
+      thread.buffers.pending.push_back({urls[i], &result});
+    } else if (result.verdict != Verdict::kClean) [[unlikely]] {
+      result.verdict = Verdict::kClean;
+      ClearDetails(result);
+    }
   }
 }
 

@@ -67,8 +67,8 @@ struct Descent {
   uint64_t labels_left;  // Bit i is set if one starts at byte i of the URL.
   db::HostHash hash;
   const char* host_end;
-  uint8_t end;
-  uint8_t tail;
+  uint8_t end;   // Of the host, in the URL.
+  uint8_t tail;  // Where the path or the query starts.
   uint8_t size;  // Of the name so far.
 };
 
@@ -124,15 +124,14 @@ class Batch {
       : fast_path_(fast_path), urls_(urls) {}
 
   Places Sift(size_t count) {
-    count = DropUnmarked(Start(count));
+    Start(count);
+    count = DropUnmarked(count);
     while (count > 0) count = Follow(count);
     return left_;
   }
 
  private:
-  // Each stage returns how many places it leaves in `walking_`.
-
-  HWY_NOINLINE size_t Start(size_t count) {
+  HWY_NOINLINE void Start(size_t count) {
     const FastPath& fast_path = fast_path_;
     const std::string_view* url = urls_.data();
     const std::string_view* const last_with_ahead =
@@ -148,9 +147,9 @@ class Batch {
       }
       fast_path.keys.hosts.Prefetch(descent.hash);
     }
-    return count;
   }
 
+  // This and the next return how many places they leave in `walking_`.
   HWY_NOINLINE size_t DropUnmarked(size_t count) {
     const FastPath& fast_path = fast_path_;
     size_t kept = 0;
@@ -167,7 +166,9 @@ class Batch {
     const FastPath& fast_path = fast_path_;
     uint16_t keys[kBatchSize];
     uint16_t paths[kBatchSize];
-    size_t kept = 0, key_count = 0, path_count = 0;
+    size_t kept = 0;
+    size_t key_count = 0;
+    size_t path_count = 0;
     for (const size_t i : std::span(walking_, count)) {
       const auto [is_key, has_paths, has_subdomains] =
           Look(fast_path, descents_[i].hash);
@@ -190,9 +191,9 @@ class Batch {
   }
 
   HWY_INLINE void AskFilter(std::span<const uint16_t> places) {
+    // Leaves them unset: clearing would cost a small batch dearly.
     union Names {
-      Names() {
-      }  // Leaves them unset: clearing would cost a small batch dearly.
+      Names() {}
       std::string_view all[kBatchSize];
     } names;
     for (size_t i = 0; i < places.size(); ++i)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -108,28 +109,21 @@ bool IsOn(std::string_view host, std::string_view domain) {
          host.ends_with(domain);
 }
 
-// Calls `visit` with each wrapper that `host` is on.
-template <typename Visit>
-void ForEachWrapperOn(std::string_view host, std::span<const Wrapper> own,
-                      const Visit& visit) {
-  // No known host is shorter than eight bytes, and few end in the same eight.
+// The known wrappers whose hosts may end as `host` does. None of those is
+// shorter than eight bytes, and few end in the same eight.
+std::span<const Wrapper> KnownWrappersLike(std::string_view host) {
   const auto bin_of = [](std::string_view name) {
     return LoadFixed<uint64_t>(&name[name.size() - 8]) * 0x9E3779B97F4A7C15 >>
            57;
   };
   static const auto* const known = [&] {
-    auto* const bins = new std::array<std::vector<Wrapper>, 128>;
+    auto bins = std::make_unique<std::array<std::vector<Wrapper>, 128>>();
     for (const Wrapper& wrapper : KnownWrappers())
       (*bins)[bin_of(wrapper.host)].push_back(wrapper);
-    return bins;
+    return bins.release();
   }();
-  const auto try_each = [&](std::span<const Wrapper> wrappers) {
-    for (const Wrapper& wrapper : wrappers) {
-      if (IsOn(host, wrapper.host)) visit(wrapper);
-    }
-  };
-  if (host.size() >= 8) try_each((*known)[bin_of(host)]);
-  try_each(own);
+  if (host.size() < 8) return {};
+  return (*known)[bin_of(host)];
 }
 
 bool IsGoogleAbroad(std::string_view host) {
@@ -199,19 +193,24 @@ void Unwrap(std::string_view host, std::string_view path,
   const WrappedUrl link = {host, path, raw_tail,
                            mark == kNone ? "" : sent.substr(mark + 1)};
   if (IsGoogleAbroad(host)) UnwrapGoogle(link, targets);
-  ForEachWrapperOn(host, own, [&](const Wrapper& wrapper) {
-    if (wrapper.decode != nullptr) {
-      wrapper.decode(link, targets);
-    } else {
-      UnwrapByForm(wrapper, link, targets);
+  for (const auto wrappers : {KnownWrappersLike(host), own}) {
+    for (const Wrapper& wrapper : wrappers) {
+      if (!IsOn(host, wrapper.host)) continue;
+      if (wrapper.decode != nullptr) {
+        wrapper.decode(link, targets);
+      } else {
+        UnwrapByForm(wrapper, link, targets);
+      }
     }
-  });
+  }
 }
 
 bool IsWrapperHost(std::string_view host, std::span<const Wrapper> own) {
-  bool is_wrapper = IsGoogleAbroad(host);
-  ForEachWrapperOn(host, own, [&](const Wrapper&) { is_wrapper = true; });
-  return is_wrapper;
+  const auto has_host = [host](const Wrapper& wrapper) {
+    return IsOn(host, wrapper.host);
+  };
+  return std::ranges::any_of(KnownWrappersLike(host), has_host) ||
+         std::ranges::any_of(own, has_host) || IsGoogleAbroad(host);
 }
 
 std::vector<WrapperPlace> WrapperPlaces(std::span<const Wrapper> own) {
