@@ -124,7 +124,7 @@ TEST(PublishedVectors, SafeBrowsing) {
   Examples examples;
   for (const json& item : Vectors("safebrowsing-canonical.json")) {
     examples.emplace_back(
-        item.value("input", FromHex(item.value("input_hex", ""))),
+        item.value("input", testing::FromHex(item.value("input_hex", ""))),
         item["canonical"]);
   }
   EXPECT_EQ(examples.size(), 33);

@@ -132,7 +132,8 @@ def run_main_job(peer_name: str) -> tuple[list[Row], dict[str, float]]:
     draws: dict[str, list[dict[str, float]]] = defaultdict(list)
     for run in json.loads(output)["benchmarks"]:
         draws[run["name"].split("/")[1]].append(run)
-    rows, figures = [], {}
+    rows: list[Row] = []
+    figures: dict[str, float] = {}
     for kind, runs in draws.items():
         for way, counters in WAYS.items():
             costs = sorted((max(run[counter] for counter in counters) / run["peer"], run["peer"]) for run in runs)
