@@ -59,7 +59,7 @@ class Guarded : public Table {
 
  private:
   // A broken table cannot be asked for it.
-  typename Table::allocator_type allocator_ = this->get_allocator();
+  Table::allocator_type allocator_ = this->get_allocator();
 };
 
 }  // namespace hash_tables_internal

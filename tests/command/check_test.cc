@@ -11,7 +11,6 @@ namespace {
 
 using nlohmann::json;
 
-using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 

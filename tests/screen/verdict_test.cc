@@ -177,7 +177,7 @@ TEST(FastPath, LeavesEverySpellingOfAListedPathToTheMatcher) {
       const Entries urls = {
           "a.test/" + name + "/b",
           "http://w.a.test:81/" + upper + "/B/c?d",
-          "a.test/ok/" + name + "/../../" + name + "/b",
+          "a.test/ok/x/../../" + name + "/b",
           "a.test/" + name + "/%62",
           "a.test/" + name + "\\b",
           "a.test//" + name + "/./b#",

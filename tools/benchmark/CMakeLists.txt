@@ -54,7 +54,8 @@ endif()
 
 # The peers that screen. One is our own front end, which is internal.
 add_library(table_peer INTERFACE)
-target_link_libraries(main_job_benchmark PRIVATE table_peer PkgConfig::urlsieve_hwy)
+target_link_libraries(main_job_benchmark PRIVATE table_peer absl::str_format
+                                                 PkgConfig::urlsieve_hwy)
 target_link_libraries(screen_benchmark PRIVATE table_peer)
 target_include_directories(table_peer INTERFACE ${PROJECT_SOURCE_DIR}/lib)
 find_package(Boost 1.81 REQUIRED COMPONENTS url)

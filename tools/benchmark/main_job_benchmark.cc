@@ -5,10 +5,11 @@
 #include <hwy/targets.h>
 
 #include <chrono>
-#include <format>
 #include <functional>
 #include <map>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "data.h"
 #include "ways.h"
 #include "workloads.h"
@@ -73,10 +74,11 @@ void MainJob(benchmark::State& state, const std::string& kind, int draw) {
     state.counters[name] = rounds[rounds.size() / 2];
   }
   const Counters counters = on_disk.counters();
-  state.SetLabel(std::format("{:.2f}% blocked, {:.2f}% allowed, {:.2f}% read",
-                             100.0 * counters.blocked / counters.urls,
-                             100.0 * counters.allowed / counters.urls,
-                             100.0 * counters.disk_accesses / counters.urls));
+  state.SetLabel(
+      absl::StrFormat("%.2f%% blocked, %.2f%% allowed, %.2f%% read",
+                      100.0 * counters.blocked / counters.urls,
+                      100.0 * counters.allowed / counters.urls,
+                      100.0 * counters.disk_accesses / counters.urls));
 }
 
 }  // namespace
@@ -87,8 +89,9 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   for (const std::string& kind : std::views::keys(bench::TrafficSamples())) {
     for (int draw = 0; draw < bench::kDraws; ++draw) {
-      benchmark::RegisterBenchmark(std::format("job/{}/{}", kind, draw).c_str(),
-                                   bench::MainJob, kind, draw)
+      benchmark::RegisterBenchmark(
+          absl::StrCat("job/", kind, "/", draw).c_str(), bench::MainJob, kind,
+          draw)
           ->Iterations(bench::kRounds);
     }
   }

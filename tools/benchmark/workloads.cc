@@ -188,7 +188,7 @@ const Traffic& NewHostTraffic() {
     Lines urls = BenignUrls();
     const Lines hosts = Unblocked(MainList(), ListedDomains());
     for (auto [url, host] : std::views::zip(urls, hosts)) {
-      url = "https://" + host + HostAndTail(url).second;
+      url = absl::StrCat("https://", host, HostAndTail(url).second);
     }
     return OnePercentListed(std::move(urls));
   }());
