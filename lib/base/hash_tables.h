@@ -47,19 +47,12 @@ class Guarded : public Table {
  public:
   using Table::Table;
   Guarded() : Table(0) {}
-  Guarded(Guarded&& other) noexcept : Table(std::move(other)) {}
-  // The table keeps its allocator.
-  Guarded& operator=(Guarded&& other) noexcept {
-    Table::operator=(std::move(other));
-    return *this;
-  }
+  Guarded(Guarded&&) noexcept = default;
+  Guarded& operator=(Guarded&&) noexcept = default;
   ~Guarded() {
-    if (*allocator_.has_failed) std::construct_at<Table>(this, allocator_);
+    const auto allocator = this->get_allocator();
+    if (*allocator.has_failed) std::construct_at<Table>(this, allocator);
   }
-
- private:
-  // A broken table cannot be asked for it.
-  Table::allocator_type allocator_ = this->get_allocator();
 };
 
 }  // namespace hash_tables_internal
